@@ -1,0 +1,1 @@
+"""The HTTP API and the pages, with their tables, file store and broker settings."""

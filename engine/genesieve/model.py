@@ -1,0 +1,33 @@
+"""A fitted panel: all that is needed to score new samples, as plain arrays."""
+
+from typing import TypeVar
+
+from genesieve.preparation import Scaler, Transform
+from genesieve.records import Array, Floats, Indices, Record
+
+T = TypeVar("T")
+
+
+class Network(Record):
+    """A stack of ReLU networks of one shape, whose outputs are averaged."""
+
+    weights: list[Floats]  # a layer each: networks x inputs x outputs
+    biases: list[Floats]  # a layer each: networks x 1 x outputs
+
+    def __call__(self, z: Array) -> Array:
+        """samples x genes -> samples x outputs: a logit a class, or the quantity."""
+        for depth, (weight, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
+            z = (z.clip(min=0) if depth else z) @ weight + bias
+        outputs: Array = z.mean(0)
+        return outputs
+
+
+class Model(Record):
+    genes: Indices  # the panel, as columns of the training matrix, best first
+    transform: Transform
+    scaler: Scaler  # of the panel's genes
+    network: Network
+
+    def __call__(self, values: Array) -> Array:
+        """Raw samples x all the training matrix's genes -> the network's outputs."""
+        return self.network(self.scaler(self.transform(values, self.genes)))

@@ -1,0 +1,157 @@
+"""What a run found. Arrays follow the order of `study.samples`, `genes` and `outcome.names`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from genesieve.dataset import Source
+from genesieve.model import Model
+from genesieve.outcome import Outcome
+from genesieve.records import Doubles, Floats, Indices, Record
+from genesieve.settings import Scale, Settings
+
+if TYPE_CHECKING:
+    import shap
+
+FORMAT_VERSION = 1
+
+
+class Study(Record):
+    """The data that a result is about, without the matrix."""
+
+    samples: list[str]
+    genes: list[str]  # all of the upload's
+    symbols: list[str] | None
+    subjects: int
+    label: str | None
+    scale: Scale
+    notes: list[str]
+    source: Source
+
+
+class Evaluation(Record):
+    """How well held-out samples were predicted."""
+
+    score: float  # by `outcome.metric`: balanced accuracy, or R² for a quantity
+    interval: tuple[float, float]  # 95%
+    chance: float
+    better_than_chance: bool
+    # Classes: accuracy, balanced_accuracy, auc, f_score, precision, recall, sensitivity, specificity.
+    # A quantity: r2, correlation, rmse, mae.
+    metrics: dict[str, float]
+
+
+class StandIn(Record):
+    """A gene that was not selected, and is represented by a selected one."""
+
+    gene: str
+    symbol: str
+    correlation: float
+
+
+class Gene(Record):
+    rank: int
+    gene: str
+    symbol: str  # empty where unknown
+    description: str
+    correlation: float  # of expression with SHAP value in the final model, toward the "up" class
+    intensity: float  # eq. 2; sums to 1 over the list
+    core: bool
+    iteration: int  # in which it was selected, from 1
+    cluster: int  # numbered from 1, in order of rank
+    frequency: float  # share of the folds that chose it
+    cluster_frequency: float  # share of the folds that chose any gene of its cluster
+    direction: Literal["up", "down"]  # in the "up" class against the rest; with a rising quantity
+    effect_size: float  # Cohen's d of the "up" class against the rest; Pearson's r with a quantity
+    effects: list[float]  # the same for each of `outcome.names`
+    marker_of: str  # the class that it sets apart best; empty for a quantity
+    stand_ins: list[StandIn]  # most correlated first
+
+
+class Iteration(Record):
+    number: int
+    selected: int  # genes added to the list
+    own: Evaluation | None  # this iteration's model; None where too few folds got this far
+    panel: Evaluation | None  # a model on the genes gathered so far
+    in_loop: "InLoop"
+
+
+class InLoop(Record):
+    """The paper's figure: cross-validation on genes already chosen from the same samples. Optimistic."""
+
+    score: float
+    interval: tuple[float, float]
+
+
+class PanelSize(Record):
+    size: int
+    held_out: Evaluation
+
+
+class Explanation(Record):
+    """The final model on the study's own samples."""
+
+    expression: Floats  # samples x genes, on the log-like scale; NaN where missing
+    z: Floats  # samples x genes, as the model sees them
+    # samples x genes x outputs. For a class, on the logit against the mean of the other classes'.
+    shap: Floats
+    base: Floats  # an output each: with a sample's SHAP values it sums to the model's output
+    beta: float  # the rule's threshold on correlation; that on intensity is 1 / len(genes)
+
+
+class CorrelationMap(Record):
+    """The selected genes and their closest stand-ins, cluster by cluster."""
+
+    genes: Indices  # into `study.genes`
+    clusters: Indices  # of each, as in `Gene.cluster`
+    matrix: Floats
+
+
+class BatchCheck(Record):
+    batches: list[str]
+    table: Doubles  # batches x outcome.names: sample counts; for a quantity, its mean
+    association: float  # 0 to 1: Cramér's V, or the correlation ratio for a quantity
+    p_value: float
+    confounded: bool
+    held_out: Evaluation | None  # leaving one batch out; None where no batch can be left out
+    skipped: list[str]  # batches without which the rest is too little to train on
+
+
+class PermutationTest(Record):
+    scores: list[float]
+    p_value: float
+
+
+class Result(Record):
+    format_version: int = FORMAT_VERSION
+    versions: dict[str, str]
+    settings: Settings
+    recipe: dict[str, str | float]  # the preset with the settings filled in, for the methods paragraph
+    notes: list[str]  # what the user should know about this run
+    study: Study
+    outcome: Outcome
+    genes: list[Gene]  # best first
+    held_out: Evaluation
+    predictions: Floats  # held-out; repeats x samples x outputs: probabilities, or the quantity
+    baseline: Evaluation  # an F-test with a linear model, on the same folds
+    iterations: list[Iteration]
+    final_in_loop: InLoop
+    sizes: list[PanelSize]
+    compact: PanelSize  # the first `size` genes; each fold chose its own size, so the score is honest
+    stability: float  # Nogueira's index over the folds' lists
+    explanation: Explanation
+    correlations: CorrelationMap
+    dropped: Indices  # into `study.genes`: constant or mostly missing, so never analysed
+    batches: BatchCheck | None
+    permutations: PermutationTest | None
+    model: Model
+
+    def save(self, folder: str | Path) -> None:
+        """Write the tables, the report and the result itself, which `Result.load` reads back."""
+        from genesieve.downloads import save
+
+        save(self, Path(folder))
+
+    @classmethod
+    def load(cls, folder: str | Path) -> "Result":
+        return cls.model_validate_json((Path(folder) / "result.json").read_bytes())

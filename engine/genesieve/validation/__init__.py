@@ -1,0 +1,1 @@
+"""Folds, scores, intervals and stability: how well a selection holds on unseen samples."""

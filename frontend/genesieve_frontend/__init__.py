@@ -1,0 +1,1 @@
+"""Templates, the stylesheet and the ES modules of the pages."""

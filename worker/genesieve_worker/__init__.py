@@ -1,0 +1,1 @@
+"""Celery tasks that compute the parts of runs."""
