@@ -1,0 +1,1 @@
+"""Speed, memory and quality, measured against the yardsticks. See docs/performance.md."""
