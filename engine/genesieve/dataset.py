@@ -1,11 +1,19 @@
 """A study as it was read: the matrix, its ids and its labels."""
 
-from dataclasses import dataclass, field
+import json
+from dataclasses import dataclass, field, fields
+from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
+import numpy as np
+
+from genesieve.errors import InputError
 from genesieve.options import ReadOptions
 from genesieve.records import Array, Record
 from genesieve.settings import Scale
+
+FORMAT_VERSION = 1
 
 
 class Source(Record):
@@ -16,6 +24,40 @@ class Source(Record):
     annotation: str | None = None
     sha256: str = ""
     options: ReadOptions = ReadOptions()  # only what the user set
+
+
+class Column(Record):
+    """Something the files say about each sample: a choice for label, subject, batch or keep."""
+
+    name: str
+    kind: Literal["classes", "quantity", "ids", "constant"]
+    counts: dict[str, int]  # samples by value, before any is left out; only the commonest of many
+    distinct: int
+    missing: int
+
+
+class SetAside(Record):
+    """A row or column of the matrix that is neither a gene nor a sample."""
+
+    name: str
+    reason: str
+    numeric: bool = False  # if so, the `include` option takes it back
+
+
+class Reading(Record):
+    """What was decided in reading, and what else could have been."""
+
+    format: str = ""
+    options: ReadOptions = ReadOptions()  # in effect, whether set or guessed
+    worksheets: list[str] = []
+    measures: list[str] = []
+    columns: list[Column] = []
+    label_choices: list[str] = []  # the columns that could be a label, likeliest first
+    file_classes: dict[str, int] = {}  # class sizes before `merge` and `drop`
+    file_samples: list[str] = []  # every sample of the matrix, with those left out
+    set_aside: list[SetAside] = []
+    left_out: dict[str, list[str]] = {}  # samples, by the reason
+    unmatched: list[str] = []  # names in the sheet that the matrix lacks
 
 
 @dataclass(frozen=True)
@@ -31,17 +73,37 @@ class Dataset:
     descriptions: list[str] | None = None
     notes: list[str] = field(default_factory=list)  # all that was guessed, set aside or left unmatched
     source: Source = field(default_factory=Source)
+    columns: dict[str, list[str]] = field(default_factory=dict)  # a value a sample; "" where missing
+    reading: Reading = field(default_factory=Reading)
 
-    @property
+    @cached_property
     def scale(self) -> Scale:
         """As the user set it, or guessed. Without a setting, each fit guesses from its own samples."""
         from genesieve.preparation import guess_scale
 
         return self.source.options.scale or guess_scale(self.values)
 
-    def save(self, folder: Path) -> None:
-        raise NotImplementedError
+    def save(self, folder: Path | str) -> None:
+        """Write values.npy and dataset.json."""
+        folder = Path(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        np.save(folder / "values.npy", np.ascontiguousarray(self.values, np.float32))
+        rest = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "values"}
+        text = json.dumps({"format_version": FORMAT_VERSION, **rest}, default=_plain)
+        (folder / "dataset.json").write_text(text, encoding="utf-8")
 
     @classmethod
-    def load(cls, folder: Path) -> "Dataset":
-        raise NotImplementedError
+    def load(cls, folder: Path | str) -> "Dataset":
+        """A saved study, with its values memory-mapped and read-only."""
+        folder = Path(folder)
+        rest = json.loads((folder / "dataset.json").read_bytes())
+        if rest.pop("format_version") > FORMAT_VERSION:
+            raise InputError("This study was saved by a newer genesieve: upgrade to open it.")
+        rest["labels"] = None if rest["labels"] is None else np.array(rest["labels"])
+        rest["source"] = Source.model_validate(rest["source"])
+        rest["reading"] = Reading.model_validate(rest["reading"])
+        return cls(values=np.asarray(np.load(folder / "values.npy", mmap_mode="r")), **rest)
+
+
+def _plain(value: Record | Array) -> object:
+    return value.model_dump(mode="json") if isinstance(value, Record) else value.tolist()
