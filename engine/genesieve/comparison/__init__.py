@@ -1,0 +1,1 @@
+"""Other selectors and representations, scored beside genesieve on the same folds."""
