@@ -34,7 +34,9 @@ def write_csv(data, path):
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)
         writer.writerow(["sample", "label", *data.genes])
-        writer.writerows([s, y, *row] for s, y, row in zip(data.samples, data.labels, data.values, strict=True))
+        writer.writerows(
+            [s, y, *row] for s, y, row in zip(data.samples, data.labels, data.values, strict=True)
+        )
     return path
 
 

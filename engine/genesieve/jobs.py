@@ -51,8 +51,30 @@ class Job(ABC, Generic[S, O, R]):
     def assemble(self, outputs: Mapping[str, O]) -> R: ...
 
     def compute(self, part: str, progress: Progress = unwatched) -> O:
-        return self._compute(part, progress)
+        from genesieve.selection.device import one_thread
+
+        with one_thread():
+            return self._compute(part, progress)
 
     def run(self, workers: int | None = None, progress: Progress = unwatched) -> R:
         """Compute every part on local cores (all of them by default) and assemble the result."""
-        return self.assemble({part: self.compute(part) for part in self.parts})
+        from joblib import Parallel, cpu_count, delayed, parallel_config
+
+        parts, outputs = self.parts, {}
+        workers = min(workers or cpu_count(), len(parts))
+        if workers == 1:
+            for done, part in enumerate(parts):
+                outputs[part] = self.compute(part, _within(progress, part, done, len(parts)))
+        else:
+            progress("Starting", 0.0)
+            with parallel_config("loky", inner_max_num_threads=1):
+                parallel = Parallel(workers, return_as="generator", batch_size=1)
+                for part, output in zip(parts, parallel(map(delayed(self.compute), parts)), strict=True):
+                    outputs[part] = output
+                    progress(f"{len(outputs)} of {len(parts)} parts done", len(outputs) / len(parts))
+        progress("Assembling", 1.0)
+        return self.assemble(outputs)
+
+
+def _within(progress: Progress, part: str, done: int, parts: int) -> Progress:
+    return lambda stage, share: progress(f"{part}: {stage}", (done + share) / parts)

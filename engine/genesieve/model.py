@@ -1,11 +1,7 @@
 """A fitted panel: all that is needed to score new samples, as plain arrays."""
 
-from typing import TypeVar
-
 from genesieve.preparation import Scaler, Transform
 from genesieve.records import Array, Floats, Indices, Record
-
-T = TypeVar("T")
 
 
 class Network(Record):
@@ -16,10 +12,21 @@ class Network(Record):
 
     def __call__(self, z: Array) -> Array:
         """samples x genes -> samples x outputs: a logit a class, or the quantity."""
+        outputs: Array = self.each(z).mean(0)
+        return outputs
+
+    def each(self, z: Array) -> Array:
+        """networks x samples x outputs."""
         for depth, (weight, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
             z = (z.clip(min=0) if depth else z) @ weight + bias
-        outputs: Array = z.mean(0)
-        return outputs
+        return z
+
+    def only(self, index: int) -> "Network":
+        return Network(weights=[w[[index]] for w in self.weights], biases=[b[[index]] for b in self.biases])
+
+    def reordered(self, genes: Array) -> "Network":
+        """The same function of the same inputs, taken in another order."""
+        return Network(weights=[self.weights[0][:, genes], *self.weights[1:]], biases=self.biases)
 
 
 class Model(Record):

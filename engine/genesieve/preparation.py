@@ -1,13 +1,15 @@
 """From values as the file has them to z-scores. Everything here is learned from training samples alone."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
+from genesieve.errors import InputError
 from genesieve.records import Array, Floats, Record
 from genesieve.settings import Scale
 
 LARGEST_LOGGED = 40  # no logged expression value comes near 2**40
 MOST_MISSING = 0.5
-BLOCK = 1 << 18  # values worked on at a time, to stay in the processor's cache
 
 
 def guess_scale(values: Array) -> Scale:
@@ -31,16 +33,29 @@ class Transform(Record):
     @classmethod
     def fit(cls, values: Array, scale: Scale | None = None) -> "Transform":
         scale = scale or guess_scale(values)
-        return cls(scale=scale)
+        if scale != "intensities":
+            return cls(scale=scale)
+        # Where background was subtracted, the negative values show how far the noise reaches.
+        noise = -values[values < 0]
+        if len(noise) > 0.01 * values.size:
+            return cls(scale=scale, knee=float(np.median(noise)))
+        signal = values[values > 0]
+        return cls(scale=scale, knee=float(np.median(signal)) / 100 if len(signal) else 1.0)
 
-    def __call__(self, values: Array, genes: Array | slice = slice(None)) -> Array:
+    def __call__(self, values: Array, genes: Array | None = None) -> Array:
         """The chosen columns of `values` (samples x all genes, which library sizes need), transformed."""
-        if self.scale == "logged":
-            return values[:, genes]
+        chosen: Array = np.array(values) if genes is None else np.take(values, genes, axis=1)
         if self.scale == "intensities":
-            return np.arcsinh(values[:, genes] / np.float32(self.knee)) / np.float32(np.log(2))
-        library = np.nansum(values, axis=1, dtype=np.float64, keepdims=True).clip(min=1)
-        return np.log2(values[:, genes].clip(min=0) * (1e6 / library).astype(np.float32) + 1)
+            chosen /= self.knee
+            np.arcsinh(chosen, out=chosen)
+            chosen /= np.float32(np.log(2))
+        elif self.scale == "counts":
+            library = np.sum(values, axis=1, dtype=np.float64, keepdims=True, where=values > 0).clip(min=1)
+            np.maximum(chosen, 0, out=chosen)
+            chosen *= (1e6 / library).astype(np.float32)
+            chosen += 1
+            np.log2(chosen, out=chosen)
+        return chosen
 
 
 class Scaler(Record):
@@ -51,3 +66,40 @@ class Scaler(Record):
 
     def __call__(self, logged: Array) -> Array:
         return np.nan_to_num((logged - self.mean) / self.spread)
+
+
+@dataclass(frozen=True)
+class Prepared:
+    z: Array  # training samples x kept genes
+    genes: Array  # the columns kept: neither constant nor mostly missing
+    transform: Transform
+    scaler: Scaler
+
+    def __call__(self, values: Array) -> Array:
+        """Other samples, prepared as the training samples were."""
+        return self.scaler(self.transform(values, self.genes))
+
+
+def prepare(values: Array, scale: Scale | None = None) -> Prepared:
+    transform = Transform.fit(values, scale)
+    varies = np.fmax.reduce(values) > np.fmin.reduce(values)
+    genes = np.flatnonzero(varies & (np.isnan(values).mean(0) <= MOST_MISSING))
+    if not len(genes):
+        raise InputError(
+            "Every gene is constant or mostly missing: check that this is the expression matrix."
+        )
+    z = transform(values, genes)
+    return Prepared(z, genes, transform, standardize(z))
+
+
+def standardize(logged: Array) -> Scaler:
+    """Turn `logged` into z-scores, in place, and return the scaler that does the same to other samples."""
+    missing = np.isnan(logged)
+    logged[missing] = 0
+    mean = (logged.sum(0, dtype=np.float64) / (len(logged) - missing.sum(0))).astype(np.float32)
+    logged -= mean
+    logged[missing] = 0
+    spread = np.sqrt(np.einsum("ij,ij->j", logged, logged, dtype=np.float64) / len(logged)).astype(np.float32)
+    spread[spread == 0] = 1
+    logged /= spread
+    return Scaler(mean=mean, spread=spread)

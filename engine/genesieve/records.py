@@ -1,11 +1,14 @@
 """Typed records that hold arrays and travel as JSON, so that nothing is ever unpickled."""
 
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, GetPydanticSchema
-from pydantic_core import core_schema
+from pydantic_core import core_schema, from_json
+
+from genesieve.errors import InputError
 
 
 def _array_of(dtype: type) -> GetPydanticSchema:
@@ -24,3 +27,21 @@ Indices = Annotated[Array, _array_of(np.intp)]
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True, ser_json_inf_nan="constants")
+
+
+R = TypeVar("R", bound=Record)
+
+
+def load(kind: type[R], path: Path, format_version: int) -> R:
+    """Read a stored record whose format is no newer than `format_version`."""
+    try:
+        stored = from_json(path.read_bytes())
+        if stored["format_version"] <= format_version:
+            return kind.model_validate(stored)
+    except OSError as error:
+        raise InputError(
+            f"Cannot read {path} ({error.strerror}): give the folder that a run wrote."
+        ) from None
+    except (ValueError, LookupError, TypeError):
+        raise InputError(f"{path} is damaged, or is not genesieve's: run the analysis again.") from None
+    raise InputError(f"{path} was written by a newer genesieve: upgrade to open it.")

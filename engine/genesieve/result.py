@@ -1,19 +1,27 @@
 """What a run found. Arrays follow the order of `study.samples`, `genes` and `outcome.names`."""
 
-from collections.abc import Iterable
+import platform
+from functools import cache
+from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from genesieve.dataset import Source
+from genesieve.dataset import Dataset, Source
 from genesieve.model import Model
 from genesieve.outcome import Outcome
-from genesieve.records import Doubles, Floats, Indices, Record
+from genesieve.records import Doubles, Floats, Indices, Record, load
 from genesieve.settings import Scale, Settings
 
 if TYPE_CHECKING:
     import shap
 
 FORMAT_VERSION = 1
+
+
+@cache
+def versions() -> dict[str, str]:
+    libraries = "genesieve", "torch", "numpy", "scikit-learn", "imbalanced-learn", "shap"
+    return {"python": platform.python_version()} | {name: version(name) for name in libraries}
 
 
 class Study(Record):
@@ -27,6 +35,19 @@ class Study(Record):
     scale: Scale
     notes: list[str]
     source: Source
+
+    @classmethod
+    def of(cls, data: Dataset, scale: Scale | None = None) -> "Study":
+        return cls(
+            samples=data.samples,
+            genes=data.genes,
+            symbols=data.symbols,
+            subjects=len(set(data.subjects or data.samples)),
+            label=data.label,
+            scale=scale or data.scale,
+            notes=data.notes,
+            source=data.source,
+        )
 
 
 class Evaluation(Record):
@@ -68,19 +89,19 @@ class Gene(Record):
     stand_ins: list[StandIn]  # most correlated first
 
 
-class Iteration(Record):
-    number: int
-    selected: int  # genes added to the list
-    own: Evaluation | None  # this iteration's model; None where too few folds got this far
-    panel: Evaluation | None  # a model on the genes gathered so far
-    in_loop: "InLoop"
-
-
 class InLoop(Record):
     """The paper's figure: cross-validation on genes already chosen from the same samples. Optimistic."""
 
     score: float
     interval: tuple[float, float]
+
+
+class Iteration(Record):
+    number: int
+    selected: int  # genes added to the list
+    own: Evaluation | None  # this iteration's model; None where too few folds got this far
+    panel: Evaluation  # a model on the genes gathered so far
+    in_loop: InLoop
 
 
 class PanelSize(Record):
@@ -126,7 +147,7 @@ class Result(Record):
     format_version: int = FORMAT_VERSION
     versions: dict[str, str]
     settings: Settings
-    recipe: dict[str, str | float]  # the preset with the settings filled in, for the methods paragraph
+    recipe: dict[str, Any]  # the fields of `selection.recipe.Recipe`, as this run had them
     notes: list[str]  # what the user should know about this run
     study: Study
     outcome: Outcome
@@ -146,6 +167,18 @@ class Result(Record):
     permutations: PermutationTest | None
     model: Model
 
+    def to_shap(self, output: str | None = None) -> "shap.Explanation":
+        """For `shap.plots`: toward the named class, by default the "up" class."""
+        import shap
+
+        index = self.outcome.up if output is None else self.outcome.names.index(output)
+        return shap.Explanation(
+            values=self.explanation.shap[:, :, index],
+            base_values=self.explanation.base[[index] * len(self.study.samples)],
+            data=self.explanation.expression,
+            feature_names=[gene.symbol or gene.gene for gene in self.genes],
+        )
+
     def save(self, folder: str | Path) -> None:
         """Write the tables, the report and the result itself, which `Result.load` reads back."""
         from genesieve.downloads import save
@@ -154,4 +187,4 @@ class Result(Record):
 
     @classmethod
     def load(cls, folder: str | Path) -> "Result":
-        return cls.model_validate_json((Path(folder) / "result.json").read_bytes())
+        return load(cls, Path(folder) / "result.json", FORMAT_VERSION)

@@ -1,0 +1,26 @@
+"""What is being predicted. All that differs between kinds of outcome is in this package, a module a kind."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from genesieve.dataset import Dataset
+from genesieve.errors import InputError
+from genesieve.outcome.classes import Classes as Classes
+from genesieve.outcome.quantity import Quantity as Quantity
+
+Outcome = Annotated[Classes | Quantity, Field(discriminator="kind")]
+
+
+def outcome_of(data: Dataset, up: str | None = None) -> Outcome:
+    if data.labels is None:
+        raise InputError("The study has no labels: name the column that holds them.", option="label")
+    labels = np.asarray(data.labels)
+    if labels.dtype.kind != "f":
+        return Classes.of(labels.astype(str), up)
+    if up is not None:
+        raise InputError(
+            "The label is a quantity, which has no class of interest: leave it out.", option="up"
+        )
+    return Quantity(y=labels, names=[data.label or "label"])

@@ -1,0 +1,123 @@
+"""A measured quantity: regression. The methods are those of `Classes`, where they are described."""
+
+from typing import ClassVar, Literal, Self
+
+import numpy as np
+
+from genesieve.errors import InputError
+from genesieve.records import Array, Doubles, Record
+from genesieve.validation.intervals import r2_interval
+
+SUBJECTS_A_FOLD = 3
+
+
+class Quantity(Record):
+    kind: Literal["quantity"] = "quantity"
+    metric: ClassVar[str] = "r2"
+    logits: ClassVar[bool] = False
+    y: Doubles
+    names: list[str]  # the label's name: the model has one output
+    up: int = 0
+
+    def take(self, rows: Array) -> Self:
+        return self.model_copy(update={"y": self.y[rows]})
+
+    # Folds
+
+    def check(self, subjects: Array, folds: int) -> None:
+        if not np.isfinite(self.y).all():
+            raise InputError("Some labels are not finite numbers: leave those samples out.")
+        if np.ptp(self.y) == 0:
+            raise InputError(f"Every sample has the label {self.y[0]:g}: choose another label.", "label")
+        needed, count = SUBJECTS_A_FOLD * folds, self.most_folds(subjects)
+        if count < needed:
+            unit = "samples" if count == len(subjects) else "subjects"
+            raise InputError(
+                f"Validating a quantity in {folds} folds needs at least {needed} {unit}, but there are {count}: "
+                f"add {unit}."
+            )
+
+    def most_folds(self, subjects: Array) -> int:
+        return len(np.unique(subjects))
+
+    def strata(self, subjects: Array, folds: int) -> Array:
+        """Runs of neighbouring values, so that every fold spans the range."""
+        means = np.bincount(subjects, self.y) / np.bincount(subjects)
+        strata: Array = means.argsort(kind="stable").argsort() // folds
+        return strata
+
+    # Fitting
+
+    def targets(self) -> Array:
+        offset, factor = self.units()
+        return ((self.y[:, None] - offset) / factor).astype(np.float32)
+
+    def units(self) -> tuple[float, float]:
+        return float(self.y.mean()), float(self.y.std()) or 1.0
+
+    def weights(self) -> Array:
+        return np.ones(len(self.y))
+
+    def contrast(self, outputs: Array) -> Array:
+        return outputs
+
+    def predictions(self, outputs: Array) -> Array:
+        return outputs
+
+    def linear_predictions(self, z: Array, unseen: Array) -> Array:
+        from sklearn.linear_model import RidgeCV
+
+        predicted: Array = RidgeCV(np.logspace(-1, 4, 11)).fit(z, self.y).predict(unseen)
+        return predicted[:, None]
+
+    # Scoring
+
+    def merit(self, outputs: Array) -> Array:
+        merit: Array = 1 - ((outputs[..., 0] - self.y) / self.units()[1]) ** 2
+        return merit
+
+    def chance(self) -> float:
+        return 0.0
+
+    def metrics(self, predictions: Array, subjects: Array | None = None) -> dict[str, float]:
+        weight = np.ones(len(self.y)) if subjects is None else 1 / np.bincount(subjects)[subjects]
+        weight /= weight.sum()
+        predicted = predictions[:, 0].astype(float)
+        error, ours, theirs = predicted - self.y, predicted - weight @ predicted, self.y - weight @ self.y
+        with np.errstate(invalid="ignore", divide="ignore"):
+            return {
+                "r2": float(1 - weight @ error**2 / (weight @ theirs**2)),
+                "correlation": float(
+                    weight @ (ours * theirs) / np.sqrt(weight @ ours**2 * (weight @ theirs**2))
+                ),
+                "rmse": float(np.sqrt(weight @ error**2)),
+                "mae": float(weight @ np.abs(error)),
+            }
+
+    def interval(self, predictions: Array, subjects: Array) -> tuple[float, float]:
+        _, subject, counts = np.unique(subjects, return_inverse=True, return_counts=True)
+
+        def by_subject(values: Array) -> Array:
+            means: Array = np.bincount(subject, values) / counts
+            return means
+
+        centre = by_subject(self.y).mean()
+        return r2_interval(by_subject((predictions[:, 0] - self.y) ** 2), by_subject((self.y - centre) ** 2))
+
+    # Evidence
+
+    def effects(self, z: Array) -> Array:
+        """genes x 1: Pearson's r."""
+        effects: Array = (z - z.mean(0)).T @ self.targets() / (len(z) * z.std(0)[:, None] + 1e-12)
+        return effects
+
+    def marker_of(self, effects: Array) -> str:
+        return ""
+
+    def against(self, batches: Array) -> tuple[Array, float, float]:
+        """The label's mean by batch, with the correlation ratio and a one-way ANOVA's p-value."""
+        from scipy.stats import f_oneway
+
+        groups = [self.y[batches == batch] for batch in range(batches.max() + 1)]
+        means = np.array([group.mean() for group in groups])
+        return means[:, None], float(means[batches].std() / self.y.std()), float(f_oneway(*groups).pvalue)
