@@ -148,6 +148,7 @@ class Result(Record):
     versions: dict[str, str]
     settings: Settings
     recipe: dict[str, Any]  # the fields of `selection.recipe.Recipe`, as this run had them
+    stopped: str  # why the loop did, in a sentence
     notes: list[str]  # what the user should know about this run
     study: Study
     outcome: Outcome

@@ -58,7 +58,7 @@ class Settings(Choices):
         ge=0,
         le=1000,
         title="Permutations",
-        description="Validate again on this many label shuffles, for a p-value. Each takes about as long as a run.",
+        description="Validate again on this many label shuffles, for a p-value. Each takes a whole run.",
     )
     threshold: float | None = Field(
         None,

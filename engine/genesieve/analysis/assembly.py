@@ -29,7 +29,8 @@ def assemble(data: Dataset, settings: Settings, design: Design, parts: list[Part
         versions=versions(),
         settings=settings,
         recipe=asdict(recipe),
-        notes=[*_shortfall(data, settings, whole), *{part.note for part in parts if part.note}],
+        stopped=_why_stopped(data, settings, whole),
+        notes=sorted({part.note for part in parts if part.note}),
         study=Study.of(data, model.transform.scale),
         outcome=design.outcome,
         genes=describe(data, design.outcome, whole, folds, explanation, near),
@@ -83,13 +84,11 @@ def _permutation_test(score: float, shuffled: list[float]) -> PermutationTest | 
     return PermutationTest(scores=shuffled, p_value=(1 + as_good) / (1 + len(shuffled)))
 
 
-def _shortfall(data: Dataset, settings: Settings, whole: Whole) -> list[str]:
+def _why_stopped(data: Dataset, settings: Settings, whole: Whole) -> str:
     selected, usable = len(whole.model.genes), len(data.genes) - len(whole.dropped)
+    stopped = f"The loop stopped after iteration {len(whole.batches)}"
     if selected == settings.n_genes:
-        return []
+        return f"{stopped}, when it had as many genes as were asked for."
     if selected == usable:
-        return [f"The study has only {usable} usable genes, so all of them are listed."]
-    return [
-        f"The loop reached its limit of {len(whole.batches)} iterations with {selected} of the "
-        f"{settings.n_genes} genes asked for: raise the iteration limit for more."
-    ]
+        return f"{stopped}, when it had taken all of the study's {usable} usable genes."
+    return f"{stopped}, its limit, with {selected} genes of {settings.n_genes}: raise the limit for more."

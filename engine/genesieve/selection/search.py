@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
-import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
@@ -54,7 +53,7 @@ class Search:
 
     def _training_folds(self, genes: Array) -> list[Tensor]:
         """Inputs, targets and weights, each folds x columns x samples, padded with samples of no weight."""
-        z, (offset, factor) = self.z[:, genes].cpu().numpy(), self.outcome.units()
+        z = self.z[:, genes].cpu().numpy()
         folds = []
         for fold in range(self.folds):
             rows = np.flatnonzero(self.fold_of != fold)
