@@ -6,6 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from genesieve.alignment import Reference
 from genesieve.dataset import Dataset, Source
 from genesieve.model import Model
 from genesieve.outcome import Outcome
@@ -167,6 +168,7 @@ class Result(Record):
     batches: BatchCheck | None
     permutations: PermutationTest | None
     model: Model
+    reference: Reference  # what new samples are checked against, and aligned to
 
     def to_shap(self, output: str | None = None) -> "shap.Explanation":
         """For `shap.plots`: toward the named class, by default the "up" class."""

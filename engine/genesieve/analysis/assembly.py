@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 import numpy as np
 
+from genesieve.alignment import Reference
 from genesieve.analysis.genes import correlation_map, describe, stand_ins
 from genesieve.analysis.outputs import HeldOut, Part, Whole
 from genesieve.dataset import Dataset
@@ -51,6 +52,7 @@ def assemble(data: Dataset, settings: Settings, design: Design, parts: list[Part
         batches=check_batches(data, design, [part.batch for part in parts if part.batch is not None]),
         permutations=_permutation_test(held_out.score, [p.shuffle for p in parts if p.shuffle is not None]),
         model=model,
+        reference=Reference.of(data.values, model, whole.dropped),
     )
 
 

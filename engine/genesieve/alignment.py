@@ -1,0 +1,158 @@
+"""Whether a new sample is on the training samples' scale and, if not, bringing it there.
+
+Each sample is judged and aligned by its own values alone, so its prediction cannot depend on its company.
+"""
+
+from typing import Literal, NamedTuple, Self
+
+import numpy as np
+
+from genesieve.model import Model
+from genesieve.records import Array, Doubles, Record
+
+Standing = Literal["same", "aligned", "refused"]
+
+FEWEST_SAMPLES, MOST_VALUES = 40, 1 << 20  # a reference needs only some of a large study's samples
+FEWEST_GENES = 200  # the ranks of fewer say more about a sample's class than about its scale
+USUAL = 95  # the percentile of the training samples that stands for "as far as they go"
+BEYOND, FAR_BEYOND = 1.25, 2.0  # multiples of that
+HARMLESS_SHIFT = 0.2  # standard deviations of a panel gene
+LEAST_AGREEMENT = 0.5  # where samples follow the genes' usual levels less than this, ranks cannot be checked
+LIBRARY_LOST = 0.01  # the share of a library's counts that absent genes may hold
+
+
+class Placed(NamedTuple):
+    z: Array  # the panel's genes, as the network takes them
+    standing: Standing
+    doubt: str = ""  # why it was refused or, if it was not, why to be careful
+
+
+class Likeness(NamedTuple):
+    """A sample beside the training samples, on the genes that both have."""
+
+    aligned: Array  # the training distribution's values, in the sample's order
+    shift: float  # how far its distribution lies from theirs: the mean gap between sorted values
+    scatter: float  # how far its genes, once aligned, lie from their usual levels; about 1 in training
+    noise: float  # the shift that the draw of these genes could cause by itself
+
+
+class Reference(Record):
+    """The training samples' distribution, on the model's log-like scale. NaN for a gene never analysed."""
+
+    levels: Doubles  # each gene's mean
+    # Each gene's value in one training sample, taken in turn. Over any subset of the genes these are
+    # distributed as a training sample's values are, which the means, being less spread out, are not.
+    mosaic: Doubles
+    shift: float = 0  # the most that is usual in a training sample's `Likeness`
+    scatter: float = 0
+
+    @classmethod
+    def of(cls, values: Array, model: Model, dropped: Array) -> Self:
+        """From the raw training matrix, samples x genes, and the columns that were never analysed."""
+        count = max(FEWEST_SAMPLES, MOST_VALUES // values.shape[1])
+        logged = model.transform(values[np.random.default_rng(0).permutation(len(values))[:count]])
+        kept = np.setdiff1d(np.arange(values.shape[1]), dropped)
+        present = np.take(logged, kept, axis=1)
+        missing = np.isnan(present)
+        filled = np.where(missing, np.nansum(present, 0) / (~missing).sum(0).clip(min=1), present)
+        # Give the samples one distribution first, or their differences in brightness would widen it.
+        distribution = np.sort(filled).mean(0, dtype=float)
+        even = np.array([by_rank(row, distribution) for row in filled])
+        levels, mosaic = np.full((2, values.shape[1]), np.nan)
+        levels[kept] = even.mean(0)
+        mosaic[kept] = even[levels[kept].argsort().argsort() % len(even), np.arange(len(kept))]
+        spread = float(np.median(model.scaler.spread))
+        decimals = 2 - int(np.floor(np.log10(spread)))  # short numbers keep the saved result small
+        reference = cls(levels=levels.round(decimals), mosaic=mosaic.round(decimals))
+        own = [reference.likeness(row, row, genes) for row in logged if len(genes := reference.shared(row))]
+        shift, scatter = np.percentile([(each.shift, each.scatter) for each in own], USUAL, axis=0).tolist()
+        return reference.model_copy(update={"shift": max(shift, HARMLESS_SHIFT * spread), "scatter": scatter})
+
+    def shared(self, sample: Array) -> Array:
+        return np.flatnonzero(np.isfinite(sample + self.levels))
+
+    def likeness(self, raw: Array, logged: Array, genes: Array) -> Likeness:
+        levels, mosaic = self.levels[genes], self.mosaic[genes]
+        distribution = np.sort(mosaic)
+        aligned = by_rank(raw[genes], distribution)  # raw, since a transform may clip what it did not expect
+        usual = np.abs(mosaic - levels).mean() + 1e-30
+        return Likeness(
+            aligned=aligned,
+            shift=np.abs(np.sort(logged[genes]) - distribution).mean(),
+            scatter=np.abs(aligned - levels).mean() / usual,
+            noise=3 * usual / np.sqrt(len(genes)),
+        )
+
+    def place(self, raw: Array, model: Model, training: Array) -> Placed:
+        """One sample, over the training matrix's genes with NaN where it has none.
+
+        `training` is the training samples' z-scores of the panel.
+        """
+        logged, genes = model.transform(raw[None])[0], self.shared(raw)
+        z = model.scaler(logged[model.genes])
+        whole_library = model.transform.scale != "counts" or self._library_lost(raw) <= LIBRARY_LOST
+        if len(genes) < min(FEWEST_GENES, 0.9 * np.isfinite(self.levels).sum()):
+            return _by_panel(z, training * ~np.isnan(raw[model.genes]), whole_library)
+
+        like = self.likeness(raw, logged, genes)
+        usual_agreement = _correlation(self.mosaic[genes], self.levels[genes])
+        rankable = usual_agreement >= LEAST_AGREEMENT
+        if rankable and (
+            like.scatter > FAR_BEYOND * self.scatter
+            or _correlation(like.aligned, self.levels[genes]) < usual_agreement / 2
+        ):
+            return Placed(z, "refused", NO_LIKENESS)
+        standing: Standing = "same"
+        shifted = like.shift > max(BEYOND * self.shift, like.noise)
+        if rankable and (shifted or not whole_library):
+            logged[genes] = like.aligned
+            z, standing, shifted = model.scaler(logged[model.genes]), "aligned", False
+        elif like.shift > max(FAR_BEYOND * self.shift, like.noise) or not whole_library:
+            return Placed(z, "refused", NO_RANKS)
+        unlike = shifted or like.scatter > BEYOND * self.scatter or _outlying(z, training)
+        return Placed(z, standing, UNLIKE if unlike else "")
+
+    def _library_lost(self, raw: Array) -> float:
+        per_million = np.nan_to_num(2**self.levels - 1)
+        return float(per_million[np.isnan(raw)].sum() / per_million.sum())
+
+
+def by_rank(values: Array, distribution: Array) -> Array:
+    """Quantile normalisation: each value becomes that of its rank in the sorted `distribution`. Ties share."""
+    _, level, ties = np.unique(values, return_inverse=True, return_counts=True)
+    ranked: Array = (np.add.reduceat(distribution, ties.cumsum() - ties) / ties)[level]
+    return ranked
+
+
+def _correlation(a: Array, b: Array) -> float:
+    a, b = a - a.mean(), b - b.mean()
+    return float(a @ b / (np.sqrt((a @ a) * (b @ b)) + 1e-30))
+
+
+def _outlying(z: Array, training: Array) -> bool:
+    return bool(np.linalg.norm(z) > 1.5 * np.linalg.norm(training, axis=1).max())
+
+
+def _by_panel(z: Array, training: Array, whole_library: bool) -> Placed:
+    """With little more than the panel there are no ranks to align by: its values must pass as they are."""
+    if not whole_library:
+        return Placed(z, "refused", NO_LIBRARY)
+    levels = training.mean(1)
+    margin = max(np.ptp(levels) / 4, HARMLESS_SHIFT)
+    if _outlying(z, training) or not levels.min() - margin <= z.mean() <= levels.max() + margin:
+        return Placed(z, "refused", TOO_FEW)
+    return Placed(z, "same", ROUGHLY)
+
+
+NO_LIKENESS = (
+    "the genes' levels bear little likeness to the training samples', as when genes were centred or z-scored, "
+    "or come from another platform or tissue: give values as measured, on the training platform"
+)
+NO_RANKS = (
+    "the values are on another scale, and the training genes have no typical levels (they look centred or "
+    "z-scored) to align them by: prepare the values as the training values were"
+)
+NO_LIBRARY = "counts of so few genes do not tell the library size: give the counts of all genes"
+TOO_FEW = "the values are on another scale, and there are too few genes to align them by: give all genes"
+UNLIKE = "the genes' levels are unlike those of the training samples, so the prediction is less sure"
+ROUGHLY = "with so few genes the scale could be checked only roughly: give all genes to be sure"
