@@ -15,8 +15,12 @@ FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
 HARMLESS = re.compile(r"[+-]+|[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")  # a class named "+", or "-1"
 
 
+def as_text(value: str) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    return f"'{value}" if FORMULA.match(value) and not HARMLESS.fullmatch(value) else value
+
+
 def csv_bytes(header: Sequence[str], rows: Rows) -> bytes:
-    """UTF-8 CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(map(_csv_cell, header))
@@ -55,6 +59,4 @@ def _plain(value: Any) -> Any:
 
 def _csv_cell(value: Any) -> Any:
     value = _plain(value)
-    if isinstance(value, str) and FORMULA.match(value) and not HARMLESS.fullmatch(value):
-        return f"'{value}"
-    return value
+    return as_text(value) if isinstance(value, str) else value

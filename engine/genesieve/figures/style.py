@@ -16,6 +16,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from genesieve.records import Array
+
 Figure = dict[str, Any]
 Trace = dict[str, Any]
 
@@ -41,6 +43,7 @@ CLEAR = "rgba(0,0,0,0)"
 ACCENT, SECOND = "#7B5CC7", "#1B9E9E"
 LOW, HIGH = "#3B7FC4", "#D6404E"
 DIVERGING = [[0, "#2166AC"], [0.25, "#85B6D8"], [0.5, "#F2F2F2"], [0.75, "#EE9A7C"], [1, "#B2182B"]]
+SEQUENTIAL = [[0, "#EDE8F8"], [1, "#5A3BA6"]]
 LOW_TO_HIGH = [[0, LOW], [0.5, "#B4AEBB"], [1, HIGH]]
 
 
@@ -128,6 +131,26 @@ def error_bars(scores: Sequence[float], intervals: Sequence[tuple[float, float]]
         "arrayminus": numbers((scores - low).clip(min=0)),
         "thickness": 1.2,
         "width": 3,
+    }
+
+
+def count_grid(names: list[str], counts: Array, shares: Array, hover: str) -> Trace:
+    """A square table of counts, each shaded by its share."""
+    return {
+        "type": "heatmap",
+        "x": names,
+        "y": names,
+        "z": numbers(shares),
+        "zmin": 0,
+        "zmax": 1,
+        "xgap": 2,
+        "ygap": 2,
+        "colorscale": SEQUENTIAL,
+        "showscale": False,
+        "text": [[f"{round(count, 1):g}" for count in row] for row in counts.tolist()],
+        "texttemplate": "%{text}",
+        "textfont": {"size": 14 if len(names) < 7 else 10},
+        "hovertemplate": f"{hover}<extra></extra>",
     }
 
 

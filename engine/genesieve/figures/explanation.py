@@ -1,0 +1,148 @@
+"""How the final model uses the selected genes."""
+
+import numpy as np
+
+from genesieve.figures import style
+from genesieve.figures.labels import counted, decimal, gene_hover, gene_name, toward
+from genesieve.figures.samples import swarm, thinned, thinning_note
+from genesieve.figures.style import Figure, Trace, axis, numbers, text
+from genesieve.result import Gene, Result
+
+SWARM_GENES, SWARM_SAMPLES = 20, 150
+WATERFALL_GENES = 12
+
+
+def beeswarm(result: Result, output: int | None = None) -> Figure:
+    outcome = result.outcome
+    output = outcome.up if output is None else output
+    shap, many = result.explanation.shap[:, :, output], len(outcome.names) > 2
+    order = np.argsort(-np.abs(shap).mean(0), kind="stable") if many else np.arange(len(result.genes))
+    order, shown = order[:SWARM_GENES], thinned(outcome, SWARM_SAMPLES)
+    genes = [result.genes[j] for j in order]
+    values = shap[np.ix_(shown, order)].T
+    y = [row + swarm(each, values.min(), values.max(), 90) for row, each in enumerate(values)]
+    trace = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": numbers(values.ravel()),
+        "y": numbers(np.ravel(y), 4),
+        "meta": "gene",
+        "customdata": [gene.gene for gene in genes for _ in shown],
+        "text": [text(result.study.samples[i], 40) for i in shown] * len(genes),
+        "hovertemplate": "%{text}<br>SHAP %{x}<extra></extra>",
+        "marker": {
+            "size": 5,
+            "color": numbers(result.explanation.z[np.ix_(shown, order)].T.ravel().clip(-2, 2), 2),
+            "colorscale": style.LOW_TO_HIGH,
+            "cmin": -2,
+            "cmax": 2,
+            "colorbar": style.colour_bar("Expression", tickvals=[-2, 2], ticktext=["low", "high"]),
+        },
+    }
+    which = f" The {len(genes)} {'that weigh most' if many else 'best-ranked'} of {len(result.genes)} genes."
+    return style.figure(
+        f"How each gene moves the prediction{f' of {outcome.names[output]}' if many else ''}",
+        "Each point is a sample. Red on the right means that high expression points to "
+        f"{toward(outcome, output)}."
+        + (which if len(genes) < len(result.genes) else "")
+        + thinning_note(shown, result),
+        [trace],
+        height=max(260, 100 + 22 * len(genes)),
+        xaxis=axis(f"SHAP value, toward {text(toward(outcome, output), 30)}"),
+        yaxis=axis(
+            tickvals=list(range(len(genes))),
+            ticktext=[text(gene_name(gene.gene, gene.symbol), 26) for gene in genes],
+            range=[len(genes) - 0.4, -0.6],
+        ),
+        shapes=[style.rule("x", 0)],
+    ) | {"rows": [gene.gene for gene in genes]}
+
+
+def correlation_intensity(result: Result) -> Figure:
+    beta, mean = result.explanation.beta, 1 / len(result.genes)
+    core = [gene for gene in result.genes if gene.core]
+    rest = [gene for gene in result.genes if not gene.core]
+    correlations = [abs(gene.correlation) for gene in result.genes]
+    left = min(beta, *correlations)
+    pad = 0.08 * (1 - left) + 0.005
+    top = max(gene.intensity for gene in result.genes)
+    return style.figure(
+        "Correlation and intensity",
+        "Further right, a gene's effect follows its expression more closely; higher up, it weighs more. "
+        "Core genes pass both dashed thresholds.",
+        [
+            _genes(rest, "Other selected genes", {"color": style.MUTED, "size": 7}),
+            _genes(core, "Core genes", {"color": style.ACCENT, "size": 10, "symbol": "diamond"}),
+        ],
+        height=max(380, 100 + 22 * min(len(result.genes), SWARM_GENES)),
+        showlegend=True,
+        xaxis=axis("Correlation of expression with SHAP, absolute", range=[left - pad, 1 + pad]),
+        yaxis=axis("Intensity", range=[-0.03 * top, 1.08 * top]),
+        shapes=[style.rule("x", beta, f"threshold {beta:g}"), style.rule("y", mean, "mean intensity")],
+    )
+
+
+def _genes(genes: list[Gene], name: str, marker: dict[str, object]) -> Trace:
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "name": name,
+        "x": numbers([abs(gene.correlation) for gene in genes], 4),
+        "y": numbers([gene.intensity for gene in genes], 4),
+        "meta": "gene",
+        "customdata": [gene.gene for gene in genes],
+        "text": [gene_hover(gene) for gene in genes],
+        "hovertemplate": "%{text}<br>correlation %{x:.3f}, intensity %{y:.3f}<extra></extra>",
+        "marker": {"opacity": 0.85, **marker},
+    }
+
+
+def waterfall(result: Result, sample: int) -> Figure:
+    """From the average sample's output to this one's; of many classes, toward the sample's own."""
+    outcome = result.outcome
+    output = int(outcome.y[sample]) if len(outcome.names) > 2 else outcome.up
+    shap, base = result.explanation.shap[sample, :, output], float(result.explanation.base[output])
+    order = np.argsort(-np.abs(shap), kind="stable")
+    top, rest = order[:WATERFALL_GENES], order[WATERFALL_GENES:]
+    genes = [result.genes[j] for j in top]
+    names = style.categories(
+        [*(gene_name(g.gene, g.symbol) for g in genes), counted(len(rest), "other gene")]
+    )
+    steps = np.append(shap[top], shap[rest].sum()).astype(float)
+    starts = base + np.cumsum(steps) - steps
+
+    def bars(rows: slice, hovers: list[str]) -> Trace:
+        return {
+            "type": "bar",
+            "orientation": "h",
+            "y": names[rows],
+            "x": steps[rows].round(6).tolist(),
+            "base": starts[rows].round(6).tolist(),
+            "marker": {"color": [style.HIGH if step > 0 else style.LOW for step in steps[rows]]},
+            "hovertext": [
+                f"{hover}<br>SHAP {step:+.3g}" for hover, step in zip(hovers, steps[rows], strict=True)
+            ],
+            "hoverinfo": "text",
+        }
+
+    ids = [gene.gene for gene in genes]
+    traces = [bars(slice(-1), [gene_hover(gene) for gene in genes]) | {"meta": "gene", "customdata": ids}]
+    if len(rest):
+        traces.append(bars(slice(-1, None), names[-1:]))
+    end = base + steps.sum()
+    low, high = min(starts.min(), end), max(starts.max(), end)
+    pad = 0.08 * (high - low) or 1
+    scale = "Predicted {}" if outcome.kind == "quantity" else "Model's score for {}"
+    return style.figure(
+        f"What drives the prediction for {result.study.samples[sample]}",
+        f"From the average sample ({decimal(base)}) to this one ({decimal(end)}): red pushes toward "
+        f"{toward(outcome, output)}, blue away. This is the final model, which was trained on this sample "
+        "too.",
+        traces,
+        height=max(260, 110 + 24 * len(names)),
+        showlegend=False,
+        barmode="overlay",
+        xaxis=axis(scale.format(text(outcome.names[output], 30)), range=[low - pad, high + pad]),
+        yaxis=style.category_axis(autorange="reversed"),
+        shapes=[style.rule("x", base, "average"), style.rule("x", end, "this sample")],
+    ) | {"rows": ids}
