@@ -1,6 +1,8 @@
 """Whether a new sample is on the training samples' scale and, if not, bringing it there.
 
 Each sample is judged and aligned by its own values alone, so its prediction cannot depend on its company.
+A sample that looks to be on the scale is aligned too: a cohort twice as bright can hide within the training
+samples' own range, sample by sample, and still tip every prediction one way.
 """
 
 from typing import Literal, NamedTuple, Self
@@ -8,6 +10,7 @@ from typing import Literal, NamedTuple, Self
 import numpy as np
 
 from genesieve.model import Model
+from genesieve.outcome import Outcome
 from genesieve.records import Array, Doubles, Record
 
 Standing = Literal["same", "aligned", "refused"]
@@ -18,6 +21,7 @@ USUAL = 95  # the percentile of the training samples that stands for "as far as 
 BEYOND, FAR_BEYOND = 1.25, 2.0  # multiples of that
 HARMLESS_SHIFT = 0.2  # standard deviations of a panel gene
 LEAST_AGREEMENT = 0.5  # where samples follow the genes' usual levels less than this, ranks cannot be checked
+SCORE_LOST = 0.1  # what aligning may cost the training samples before it is taken to erase the signal
 LIBRARY_LOST = 0.01  # the share of a library's counts that absent genes may hold
 
 
@@ -45,28 +49,33 @@ class Reference(Record):
     mosaic: Doubles
     shift: float = 0  # the most that is usual in a training sample's `Likeness`
     scatter: float = 0
+    ranks_predict: bool = True  # false where the signal is a sample's overall level, which ranks erase
 
     @classmethod
-    def of(cls, values: Array, model: Model, dropped: Array) -> Self:
+    def of(cls, values: Array, outcome: Outcome, model: Model, dropped: Array) -> Self:
         """From the raw training matrix, samples x genes, and the columns that were never analysed."""
-        count = max(FEWEST_SAMPLES, MOST_VALUES // values.shape[1])
-        logged = model.transform(values[np.random.default_rng(0).permutation(len(values))[:count]])
-        kept = np.setdiff1d(np.arange(values.shape[1]), dropped)
-        present = np.take(logged, kept, axis=1)
-        missing = np.isnan(present)
-        filled = np.where(missing, np.nansum(present, 0) / (~missing).sum(0).clip(min=1), present)
-        # Give the samples one distribution first, or their differences in brightness would widen it.
-        distribution = np.sort(filled).mean(0, dtype=float)
-        even = np.array([by_rank(row, distribution) for row in filled])
+        rows = np.random.default_rng(0).permutation(len(values))
+        rows = rows[: max(FEWEST_SAMPLES, MOST_VALUES // values.shape[1])]
+        logged, spread = model.transform(values[rows]), float(np.median(model.scaler.spread))
         levels, mosaic = np.full((2, values.shape[1]), np.nan)
-        levels[kept] = even.mean(0)
-        mosaic[kept] = even[levels[kept].argsort().argsort() % len(even), np.arange(len(kept))]
-        spread = float(np.median(model.scaler.spread))
+        kept = np.setdiff1d(np.arange(values.shape[1]), dropped)
+        levels[kept], mosaic[kept] = _levels_and_mosaic(np.take(logged, kept, axis=1))
         decimals = 2 - int(np.floor(np.log10(spread)))  # short numbers keep the saved result small
         reference = cls(levels=levels.round(decimals), mosaic=mosaic.round(decimals))
-        own = [reference.likeness(row, row, genes) for row in logged if len(genes := reference.shared(row))]
-        shift, scatter = np.percentile([(each.shift, each.scatter) for each in own], USUAL, axis=0).tolist()
-        return reference.model_copy(update={"shift": max(shift, HARMLESS_SHIFT * spread), "scatter": scatter})
+
+        panel, measures = logged[:, model.genes], []
+        for row in logged:
+            if len(genes := reference.shared(row)):
+                like = reference.likeness(row, row, genes)
+                row[genes] = like.aligned
+                measures.append((like.shift, like.scatter))
+        shift, scatter = np.percentile(measures, USUAL, axis=0).tolist()
+        before, after = (
+            outcome.take(rows).merit(model.network(model.scaler(each))).mean()
+            for each in (panel, logged[:, model.genes])
+        )
+        limits = {"shift": max(shift, HARMLESS_SHIFT * spread), "scatter": scatter}
+        return reference.model_copy(update=limits | {"ranks_predict": bool(after >= before - SCORE_LOST)})
 
     def shared(self, sample: Array) -> Array:
         return np.flatnonzero(np.isfinite(sample + self.levels))
@@ -102,19 +111,29 @@ class Reference(Record):
             or _correlation(like.aligned, self.levels[genes]) < usual_agreement / 2
         ):
             return Placed(z, "refused", NO_LIKENESS)
-        standing: Standing = "same"
-        shifted = like.shift > max(BEYOND * self.shift, like.noise)
-        if rankable and (shifted or not whole_library):
+        shifted = bool(like.shift > max(BEYOND * self.shift, like.noise))
+        unlike = bool(like.scatter > BEYOND * self.scatter)
+        if rankable and self.ranks_predict:
             logged[genes] = like.aligned
-            z, standing, shifted = model.scaler(logged[model.genes]), "aligned", False
-        elif like.shift > max(FAR_BEYOND * self.shift, like.noise) or not whole_library:
+            z = model.scaler(logged[model.genes])
+            return Placed(z, "aligned" if shifted else "same", UNLIKE * (unlike or _outlying(z, training)))
+        if like.shift > max(FAR_BEYOND * self.shift, like.noise) or not whole_library:
             return Placed(z, "refused", NO_RANKS)
-        unlike = shifted or like.scatter > BEYOND * self.scatter or _outlying(z, training)
-        return Placed(z, standing, UNLIKE if unlike else "")
+        return Placed(z, "same", UNLIKE * (shifted or unlike or _outlying(z, training)))
 
     def _library_lost(self, raw: Array) -> float:
         per_million = np.nan_to_num(2**self.levels - 1)
         return float(per_million[np.isnan(raw)].sum() / per_million.sum())
+
+
+def _levels_and_mosaic(logged: Array) -> tuple[Array, Array]:
+    missing = np.isnan(logged)
+    logged = np.where(missing, np.nansum(logged, 0) / (~missing).sum(0).clip(min=1), logged)
+    # Give the samples one distribution first, or their differences in brightness would widen it.
+    distribution = np.sort(logged).mean(0)
+    even = np.array([by_rank(row, distribution) for row in logged])
+    levels = even.mean(0)
+    return levels, even[levels.argsort().argsort() % len(even), np.arange(len(levels))]
 
 
 def by_rank(values: Array, distribution: Array) -> Array:
@@ -149,8 +168,8 @@ NO_LIKENESS = (
     "or come from another platform or tissue: give values as measured, on the training platform"
 )
 NO_RANKS = (
-    "the values are on another scale, and the training genes have no typical levels (they look centred or "
-    "z-scored) to align them by: prepare the values as the training values were"
+    "the values are on another scale, and in this study ranks within a sample cannot align them: "
+    "prepare the values as the training values were"
 )
 NO_LIBRARY = "counts of so few genes do not tell the library size: give the counts of all genes"
 TOO_FEW = "the values are on another scale, and there are too few genes to align them by: give all genes"

@@ -52,7 +52,7 @@ def assemble(data: Dataset, settings: Settings, design: Design, parts: list[Part
         batches=check_batches(data, design, [part.batch for part in parts if part.batch is not None]),
         permutations=_permutation_test(held_out.score, [p.shuffle for p in parts if p.shuffle is not None]),
         model=model,
-        reference=Reference.of(data.values, model, whole.dropped),
+        reference=Reference.of(data.values, design.outcome, model, whole.dropped),
     )
 
 
