@@ -1,19 +1,24 @@
 """Form fields from the engine's choices, so that names, bounds and help are written once."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, TypedDict
 
 from pydantic import BaseModel
 
-Kind = Literal["number", "tick", "choice", "list"]
+KINDS = {
+    "integer": "number",
+    "number": "number",
+    "boolean": "tick",
+    "string": "choice",
+    "array": "list",
+    "object": "mapping",
+}
 
-KINDS: dict[str, Kind] = {"integer": "number", "number": "number", "boolean": "tick", "string": "choice"}
 
-
-class FormField(NamedTuple):
+class FormField(TypedDict):
     name: str
     title: str
     help: str
-    kind: Kind
+    kind: str
     default: Any
     choices: list[str]  # empty where they depend on the study, and the page fills them in
     attributes: dict[str, Any]  # of a number's <input>
@@ -29,7 +34,7 @@ def _field(name: str, schema: dict[str, Any]) -> FormField:
         name=name,
         title=schema["title"],
         help=schema["description"],
-        kind=KINDS.get(schema["type"], "list"),
+        kind=KINDS[schema["type"]],
         default=schema.get("default"),
         choices=schema.get("enum", []),
         # HTML has no open bounds: the server refuses the bound itself, in a sentence.

@@ -9,8 +9,8 @@ export function toast(text, tone = "") {
 }
 
 /** Resolves to whether the user agreed. */
-export function ask(title, body, verb, tone = "primary") {
-  const actions = h("div", { class: "row end" }, button("Cancel", () => dialog.close()), h("button", { class: tone, value: "yes" }, verb));
+export function ask(title, body, verb, tone = "primary", otherwise = "Cancel") {
+  const actions = h("div", { class: "row end" }, button(otherwise, () => dialog.close()), h("button", { class: tone, value: "yes" }, verb));
   const form = h("form", { method: "dialog", class: "stack" }, h("h2", {}, title), body, actions);
   const dialog = h("dialog", { "aria-label": title }, form);
   document.body.append(dialog);

@@ -75,3 +75,11 @@ export function debounced(work, milliseconds = 200) {
     timer = setTimeout(work, milliseconds);
   };
 }
+
+/** Redraw part of the page, and leave the keyboard on the control that has the same id or name as before. */
+export function keepingFocus(redraw) {
+  const { id, name } = document.activeElement;
+  redraw();
+  if (document.activeElement !== document.body) return;
+  (id ? document.getElementById(id) : document.getElementsByName(name)[0])?.focus({ preventScroll: true });
+}

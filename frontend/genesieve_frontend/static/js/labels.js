@@ -8,17 +8,22 @@ const MOST_ROWS = 500;
 
 const own = (record, key) => (Object.hasOwn(record, key) ? record[key] : undefined);
 
+/** `record` with `key` set to `value`, or without it if `value` is empty. */
+function withEntry(record, key, value) {
+  const others = Object.entries(record).filter(([other]) => other !== key);
+  return Object.fromEntries(value.length ? [...others, [key, value]] : others);
+}
+
 export function showClasses(parent, { file_classes, quantity, options: { drop, merge } }, correct) {
   const rows = Object.entries(file_classes).map(([name, samples]) => ({ name, samples }));
   const most = Math.max(...rows.map((row) => row.samples));
   const use = ({ name }, k) => {
-    const onchange = () => correct({ drop: tick.checked ? drop.filter((other) => other !== name) : [...drop, name] });
+    const onchange = () => correct((now) => ({ drop: tick.checked ? now.drop.filter((other) => other !== name) : [...now.drop, name] }));
     const tick = h("input", { type: "checkbox", id: `use-${k}`, checked: !drop.includes(name), onchange });
     return h("label", { class: "check" }, tick, name);
   };
   const rename = ({ name }, k) => {
-    const others = Object.entries(merge).filter(([other]) => other !== name);
-    const onchange = () => correct({ merge: Object.fromEntries([...others, ...(input.value.trim() ? [[name, input.value.trim()]] : [])]) });
+    const onchange = () => correct((now) => ({ merge: withEntry(now.merge, name, input.value.trim()) }));
     const input = h("input", { id: `rename-${k}`, value: own(merge, name), placeholder: name, "aria-label": `New name for ${name}`, onchange });
     return input;
   };
@@ -35,7 +40,7 @@ export function showKeep(page, { columns, options: { keep } }, correct) {
   const usable = columns.filter((column) => column.distinct > 1);
   page.keepFold.hidden = !usable.length && !Object.keys(keep).length;
   page.keepFold.open = Object.keys(keep).length > 0;
-  const others = (name) => Object.entries(keep).filter(([other]) => other !== name);
+  const keepOnly = (name, values) => correct((now) => ({ keep: withEntry(now.keep, name, values) }));
 
   function filter({ name, counts, distinct }) {
     const kept = own(keep, name);
@@ -43,8 +48,7 @@ export function showKeep(page, { columns, options: { keep } }, correct) {
       h("label", { class: "check" }, h("input", { type: "checkbox", value, checked: kept?.includes(value) }), `${value} (${whole(samples)})`);
     const onsubmit = (event) => {
       event.preventDefault();
-      const values = [...event.target.querySelectorAll(":checked")].map((box) => box.value);
-      correct({ keep: Object.fromEntries(values.length ? [...others(name), [name, values]] : others(name)) });
+      keepOnly(name, [...event.target.querySelectorAll(":checked")].map((box) => box.value));
     };
     const listed = Object.entries(counts);
     return h(
@@ -52,7 +56,7 @@ export function showKeep(page, { columns, options: { keep } }, correct) {
       { class: "stack tight", onsubmit },
       h("fieldset", {}, h("legend", {}, `Keep the samples whose ${name} is`), h("div", { class: "checks" }, listed.map(tick))),
       listed.length < distinct && h("small", {}, `These are the commonest ${listed.length} of ${count(distinct, "value")}.`),
-      h("div", { class: "row" }, h("button", {}, "Keep these"), kept && button("Keep all", () => correct({ keep: Object.fromEntries(others(name)) }), { class: "quiet" })),
+      h("div", { class: "row" }, h("button", {}, "Keep these"), kept && button("Keep all", () => keepOnly(name, []), { class: "quiet" })),
     );
   }
 

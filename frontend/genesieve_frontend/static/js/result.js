@@ -37,7 +37,7 @@ export async function showResult(parent, run, signal) {
   document.getElementById(location.hash.slice(1))?.scrollIntoView();
 }
 
-export function showVerdict(page, { verdict, classes, ...result }) {
+function showVerdict(page, { verdict, classes, ...result }) {
   page.verdict.classList.add(verdict.tone);
   page.headline.textContent = verdict.headline;
   fillOrHide(page.sentences, verdict.sentences.join(" "));
