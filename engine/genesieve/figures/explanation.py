@@ -3,13 +3,13 @@
 import numpy as np
 
 from genesieve.figures import style
-from genesieve.figures.labels import counted, decimal, gene_hover, gene_name, toward
+from genesieve.figures.labels import counted, decimal, gene_hover, gene_tick, toward
 from genesieve.figures.samples import swarm, thinned, thinning_note
 from genesieve.figures.style import Figure, Trace, axis, numbers, text
 from genesieve.result import Gene, Result
 
 SWARM_GENES, SWARM_SAMPLES = 20, 150
-WATERFALL_GENES = 12
+WATERFALL_GENES, NAMED_GENES = 12, 8
 
 
 def beeswarm(result: Result, output: int | None = None) -> Figure:
@@ -48,10 +48,10 @@ def beeswarm(result: Result, output: int | None = None) -> Figure:
         + thinning_note(shown, result),
         [trace],
         height=max(260, 100 + 22 * len(genes)),
-        xaxis=axis(f"SHAP value, toward {text(toward(outcome, output), 30)}"),
+        xaxis=axis(f"SHAP value, toward {text(toward(outcome, output), 16)}"),
         yaxis=axis(
             tickvals=list(range(len(genes))),
-            ticktext=[text(gene_name(gene.gene, gene.symbol), 26) for gene in genes],
+            ticktext=[text(gene_tick(gene.gene, gene.symbol), style.TICK) for gene in genes],
             range=[len(genes) - 0.4, -0.6],
         ),
         shapes=[style.rule("x", 0)],
@@ -76,10 +76,36 @@ def correlation_intensity(result: Result) -> Figure:
         ],
         height=max(380, 100 + 22 * min(len(result.genes), SWARM_GENES)),
         showlegend=True,
-        xaxis=axis("Correlation of expression with SHAP, absolute", range=[left - pad, 1 + pad]),
+        xaxis=axis("Correlation of expression with SHAP, absolute", range=[left - 2.5 * pad, 1 + pad]),
         yaxis=axis("Intensity", range=[-0.03 * top, 1.08 * top]),
+        annotations=_named(core, 0.055 * top, (1 + left) / 2),
         shapes=[style.rule("x", beta, f"threshold {beta:g}"), style.rule("y", mean, "mean intensity")],
     )
+
+
+def _named(genes: list[Gene], gap: float, middle: float) -> list[dict[str, object]]:
+    """Names for the most intense genes, as far as they stay `gap` apart."""
+    named: list[Gene] = []
+    for gene in sorted(genes, key=lambda gene: -gene.intensity)[:NAMED_GENES]:
+        if not named or named[-1].intensity - gene.intensity > gap:
+            named.append(gene)
+    return [
+        {
+            "x": abs(gene.correlation),
+            "y": gene.intensity,
+            "text": text(gene.symbol or gene.gene, 20),
+            "font": {"size": 11},
+            "ax": -36 if on_the_right else 36,
+            "ay": 0,
+            "xanchor": "right" if on_the_right else "left",
+            "arrowcolor": style.MUTED,
+            "arrowwidth": 0.8,
+            "arrowhead": 0,
+            "standoff": 6,
+        }
+        for gene in named
+        for on_the_right in [abs(gene.correlation) > middle]
+    ]
 
 
 def _genes(genes: list[Gene], name: str, marker: dict[str, object]) -> Trace:
@@ -106,7 +132,7 @@ def waterfall(result: Result, sample: int) -> Figure:
     top, rest = order[:WATERFALL_GENES], order[WATERFALL_GENES:]
     genes = [result.genes[j] for j in top]
     names = style.categories(
-        [*(gene_name(g.gene, g.symbol) for g in genes), counted(len(rest), "other gene")]
+        [*(gene_tick(g.gene, g.symbol) for g in genes), counted(len(rest), "other gene")]
     )
     steps = np.append(shap[top], shap[rest].sum()).astype(float)
     starts = base + np.cumsum(steps) - steps

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from genesieve.figures import style
-from genesieve.figures.labels import gene_name
+from genesieve.figures.labels import gene_tick
 from genesieve.figures.samples import thinned, thinning_note
 from genesieve.figures.style import Figure, Trace, category_axis, numbers, text
 from genesieve.outcome import Outcome
@@ -27,7 +27,7 @@ def correlation_heatmap(result: Result) -> Figure:
     order = np.concatenate(blocks)
     ids = [study.genes[j] for j in columns[order]]
     names = style.categories(
-        gene_name(study.genes[j], study.symbols[j] if study.symbols else "") for j in columns[order]
+        gene_tick(study.genes[j], study.symbols[j] if study.symbols else "") for j in columns[order]
     )
     stops = np.cumsum([0, *map(len, blocks)]) - 0.5
     borders = [
@@ -79,7 +79,7 @@ def expression_heatmap(result: Result) -> Figure:
     trace = {
         "type": "heatmap",
         "x": names,
-        "y": style.categories(gene_name(genes[j].gene, genes[j].symbol) for j in order),
+        "y": style.categories(gene_tick(genes[j].gene, genes[j].symbol) for j in order),
         "z": numbers(z.T.clip(-9.9, 9.9), 2),
         "zmin": -2.5,
         "zmax": 2.5,
@@ -101,6 +101,7 @@ def expression_heatmap(result: Result) -> Figure:
         bargap=0,
         barmode="overlay",
         showlegend=outcome.kind == "classes",
+        legend={"orientation": "h", "x": 0, "y": 1.005, "yanchor": "bottom"},
         xaxis=category_axis(f"Samples, by {text(result.study.label or 'label', 40)}", showticklabels=False),
         yaxis=category_axis(
             autorange="reversed", domain=[0, 1 - 1.4 * strip], tickfont={"size": 10}, dtick=1

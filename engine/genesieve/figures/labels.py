@@ -2,7 +2,7 @@
 
 import math
 
-from genesieve.figures.style import text
+from genesieve.figures.style import TICK, text
 from genesieve.outcome import Outcome
 from genesieve.result import Gene
 
@@ -56,6 +56,12 @@ def toward(outcome: Outcome, output: int | None = None) -> str:
 def gene_name(gene: str, symbol: str) -> str:
     """The symbol, which people know, with the id, which is unique."""
     return gene if not symbol or gene == symbol or gene.startswith(f"{symbol} (") else f"{symbol} ({gene})"
+
+
+def gene_tick(gene: str, symbol: str) -> str:
+    """For an axis, where a long id gives way to the symbol."""
+    name = gene_name(gene, symbol)
+    return symbol if symbol and len(name) > TICK else name
 
 
 def gene_hover(gene: Gene) -> str:

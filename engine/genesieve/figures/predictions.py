@@ -1,5 +1,7 @@
 """Held-out predictions against the truth. Every repeat of the validation counts alike."""
 
+from typing import Any
+
 import numpy as np
 
 from genesieve.figures import style
@@ -35,12 +37,17 @@ def _curve(result: Result, k: int, x: Array, y: Array, shape: str) -> Trace:
     return {
         "type": "scatter",
         "mode": "lines",
-        "name": text(names[k], 24),
+        "name": text(names[k], 16 if len(names) > 2 else 40),
         "x": numbers(x),
         "y": numbers(y),
         "line": {"color": style.class_colours(names)[names[k]], "width": 2, "shape": shape, "dash": dash},
         "hovertemplate": "%{fullData.name}<br>%{x:.2f}, %{y:.2f}<extra></extra>",
     }
+
+
+def _legend(traces: list[Trace]) -> dict[str, Any]:
+    """Above the plot, many names would leave it no room."""
+    return {"showlegend": True} | ({"legend": {"font": {"size": 10}}} if len(traces) > 4 else {})
 
 
 def _diagonal(low: float, high: float) -> dict[str, object]:
@@ -58,7 +65,7 @@ def roc(result: Result) -> Figure:
         f"Held-out{', each class against the rest' if len(traces) > 1 else ''}. The nearer the top left "
         f"corner the better; the diagonal is chance. AUC {decimal(result.held_out.metrics['auc'])}.",
         traces,
-        showlegend=True,
+        **_legend(traces),
         xaxis=axis("False positive rate (1 − specificity)", **SHARE),
         yaxis=axis("Sensitivity", **SHARE),
         shapes=[_diagonal(0, 1)],
@@ -77,9 +84,9 @@ def precision_recall(result: Result) -> Figure:
         "Precision and recall",
         "Held-out. The nearer the top right corner the better; chance is the class's share of the samples.",
         traces,
-        showlegend=True,
-        xaxis=axis("Recall: share of the class that is found", **SHARE),
-        yaxis=axis("Precision: share of calls that are right", **SHARE),
+        **_legend(traces),
+        xaxis=axis("Recall (sensitivity)", **SHARE),
+        yaxis=axis("Precision", **SHARE),
         shapes=[style.rule("y", float(np.mean(outcome.y == outcome.up)), "chance")]
         if len(traces) == 1
         else [],

@@ -33,7 +33,7 @@ def _score_frame(result: Result, traces: list[Trace]) -> dict[str, Any]:
     """The y axis runs from chance to perfect, so that small differences look small."""
     chance = result.held_out.chance
     lowest = min([chance, *(y for trace in traces for y in trace["y"] if y is not None)])
-    bottom = lowest - (0.15 if lowest < chance + 0.1 else 0.06)
+    bottom = lowest - (0.06 if result.held_out.score > chance + 0.2 else 0.2)
     return {
         "yaxis": axis(score_axis_title(result.outcome), range=[bottom, 1.03]),
         "shapes": [style.rule("y", chance, "chance")],

@@ -34,6 +34,7 @@ PALETTE = [
     *["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9"],
     *["#D55E00", "#999933", "#8866CC", "#AA4455", "#888888"],
 ]
+TICK = 24  # characters of a name on an axis
 SYMBOLS = ["circle", "diamond", "square", "triangle-up", "x", "triangle-down", "cross"]
 INK = "#70767F"  # legible on both; a page that knows its theme replaces layout.font.color
 MUTED = "#9AA0A8"
@@ -60,14 +61,17 @@ def class_markers(names: Iterable[str]) -> dict[str, dict[str, Any]]:
     }
 
 
+def shortened(value: str, width: int) -> str:
+    """Cut in the middle, since long names tend to differ at one end or the other."""
+    return f"{value[: width - 1 - width // 3]}…{value[-(width // 3) :]}" if len(value) > width else value
+
+
 def text(value: str, width: int = 80) -> str:
-    """Users' text for a label, in which Plotly would otherwise render tags and links."""
-    if len(value) > width:  # long ids tend to differ at one end or the other
-        value = f"{value[: width - 1 - width // 3]}…{value[-(width // 3) :]}"
-    return html.escape(value, quote=False).replace("%{", "%&#123;")
+    """Users' text for a label, in which Plotly would otherwise render tags, links and templates."""
+    return html.escape(shortened(value, width), quote=False).replace("%{", "%&#123;")
 
 
-def categories(values: Iterable[str], width: int = 26) -> list[str]:
+def categories(values: Iterable[str], width: int = TICK) -> list[str]:
     """Labels for a category axis, which would merge two that read the same."""
     seen: Counter[str] = Counter()
     labels = []
@@ -92,6 +96,8 @@ def axis(title: str = "", **more: Any) -> dict[str, Any]:
         "gridcolor": GRID,
         "linecolor": GRID,
         "zeroline": False,
+        "ticks": "",
+        "ticklabelstandoff": 4,
         "automargin": True,
         **more,
     }
@@ -110,6 +116,8 @@ def colour_bar(title: str, **more: Any) -> dict[str, Any]:
 def rule(direction: str, at: float, label: str = "") -> dict[str, Any]:
     """A dashed line across the plot where `direction`, "x" or "y", equals `at`."""
     other = "y" if direction == "x" else "x"
+    above = {"textposition": "end", "textangle": 0, "xanchor": "center", "yanchor": "bottom"}
+    place = above if direction == "x" else {"textposition": "start", "yanchor": "top"}
     return {
         "type": "line",
         f"{direction}0": at,
@@ -119,7 +127,7 @@ def rule(direction: str, at: float, label: str = "") -> dict[str, Any]:
         f"{other}1": 1,
         "layer": "below",
         "line": {"color": MUTED, "width": 1, "dash": "dash" if label else "solid"},
-        "label": {"text": label, "textposition": "start", "font": {"size": 11}},
+        "label": {"text": label, "font": {"size": 11}, **place},
     }
 
 
@@ -165,7 +173,7 @@ def figure(title: str, caption: str, data: list[Trace], height: int = 380, **lay
             "plot_bgcolor": CLEAR,
             "font": {"family": "system-ui, Helvetica, Arial, sans-serif", "size": 12, "color": INK},
             "margin": {"l": 16, "r": 16, "t": 28, "b": 16},
-            "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+            "legend": {"orientation": "h", "x": 0, "y": 1.05, "yanchor": "bottom"},
             "hovermode": "closest",
             "hoverlabel": {"bgcolor": "#24292F", "bordercolor": CLEAR, "font": {"color": "#FFFFFF"}},
             "modebar": {"bgcolor": CLEAR, "color": MUTED, "activecolor": ACCENT},

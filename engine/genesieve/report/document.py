@@ -26,7 +26,7 @@ def report_html(
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     page, compared = overview(found), overview(comparison) if comparison else None
     html = templates.get_template("report.html").render(
-        title=", ".join(found.study.source.matrices[:3]) or found.study.label or "study",
+        title=", ".join(found.study.source.matrices[:3]),
         page=page,
         figures=gallery(found),
         compared=compared,

@@ -5,8 +5,10 @@ from typing import Any
 import numpy as np
 
 from genesieve.figures.labels import METRICS, capital, counted, decimal, toward
+from genesieve.figures.style import shortened
+from genesieve.outcome import Outcome
 from genesieve.report.parts import Column, Table, table
-from genesieve.result import Result
+from genesieve.result import Gene, Result
 
 MOST_MISTAKES = 10
 NAMING = [Column(key="gene", title="Gene"), Column(key="symbol", title="Symbol")]
@@ -17,31 +19,45 @@ FREQUENCY = (
 )
 
 
+def _marker(outcome: Outcome, gene: Gene) -> str:
+    if not gene.marker_of:
+        return ""
+    return f"{'up' if gene.effects[outcome.names.index(gene.marker_of)] > 0 else 'down'} in {gene.marker_of}"
+
+
 def gene_rows(result: Result) -> list[dict[str, Any]]:
     return [
         gene.model_dump(exclude={"stand_ins", "effects"})
         | {"compact": gene.rank <= result.compact.size, "stand_ins": len(gene.stand_ins)}
+        | {"marker": _marker(result.outcome, gene)}
         for gene in result.genes
     ]
 
 
+def _direction(outcome: Outcome) -> str:
+    if outcome.kind == "quantity":
+        return f"Up means that expression rises with {outcome.names[0]}."
+    rest = "the other classes" if len(outcome.names) > 2 else outcome.names[1 - outcome.up]
+    return f"Up means higher in {toward(outcome)} than in {rest}."
+
+
 def gene_columns(result: Result) -> list[Column]:
     outcome, many = result.outcome, len(result.outcome.names) > 2
+    effect = f"Pearson's correlation with {outcome.names[0]}."
     if outcome.kind == "classes":
-        direction = (
-            f"In {toward(outcome)}, against {'the other classes' if many else outcome.names[1 - outcome.up]}."
-        )
-        effect = f"Cohen's d: the difference in standard deviations. {direction}"
-    else:
-        direction, effect = f"With {toward(outcome)}.", f"Pearson's correlation with {outcome.names[0]}."
+        effect = f"Cohen's d: how far {toward(outcome)} lies above the rest, in standard deviations."
     acted_on = "the class it moves most" if many else toward(outcome)
-    marker = Column(key="marker_of", title="Marker of", help="The class that the gene sets apart best.")
+    marker = Column(key="marker", title="Marker", help="The class that the gene sets apart best.")
     return [
         Column(key="rank", title="Rank", format="integer"),
         *NAMING,
         DESCRIPTION,
         *([marker] if many else []),
-        Column(key="direction", title="Direction", help=direction),
+        Column(
+            key="direction",
+            title=f"In {shortened(toward(outcome), 12)}" if many else "Direction",
+            help=_direction(outcome),
+        ),
         Column(key="effect_size", title="Effect", help=effect, format="decimal"),
         Column(
             key="frequency",
@@ -78,10 +94,8 @@ def gene_table(result: Result) -> Table:
     title = (
         "Selected genes" if result.held_out.better_than_chance else "Selected genes (not better than chance)"
     )
-    columns = gene_columns(result)
-    direction = next(column.help for column in columns if column.key == "direction")
-    caption = f"Best first. Up means higher {direction[0].lower()}{direction[1:]} {FREQUENCY}"
-    return table("genes", title, caption, columns, gene_rows(result))
+    caption = f"Best first. {_direction(result.outcome)} {FREQUENCY}"
+    return table("genes", title, caption, gene_columns(result), gene_rows(result))
 
 
 def evidence_tables(result: Result) -> list[Table]:

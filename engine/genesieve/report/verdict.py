@@ -56,7 +56,7 @@ def facts(result: Result) -> list[Fact]:
             value=counted(result.compact.size, "gene"),
             detail=f"{metric} {decimal(result.compact.held_out.score)}",
         ),
-        Fact(label="Stability", value=decimal(result.stability), detail="noise about 0.3; identical lists 1"),
+        Fact(label="Stability", value=decimal(result.stability), detail="noise gives about 0.3"),
     ]
 
 
@@ -110,7 +110,7 @@ def _compact(result: Result) -> str:
     if size >= len(result.genes):
         return ""
     return (
-        f"A compact panel of the first {counted(size, 'gene') if size > 1 else 'gene'} scores "
+        f"A compact panel, sized inside each fold (here {counted(size, 'gene')}), scores "
         f"{with_interval(held_out.score, held_out.interval)}"
         f"{'' if held_out.better_than_chance else ', which is not better than chance'}."
     )
