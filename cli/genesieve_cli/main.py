@@ -29,7 +29,7 @@ class Version(argparse.Action):
 def build_parser() -> Parser:
     parser = Parser(
         prog="genesieve",
-        description="A short gene list from an expression matrix, with an accuracy that holds on new patients.",
+        description="A short gene list from an expression matrix, with an honest accuracy on new patients.",
         epilog="To try it: genesieve serve, or genesieve run --example --out example",
     )
     parser.add_argument("--version", action=Version, nargs=0, help="show the version and exit")

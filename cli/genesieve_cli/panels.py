@@ -20,7 +20,7 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument(
         "--fill-missing",
         action="store_true",
-        help="Give panel genes that the matrix lacks their training mean, which makes predictions less reliable.",
+        help="Give panel genes that the matrix lacks their training mean, at a cost in accuracy.",
     )
     add_files(parser, "+")
 
@@ -40,8 +40,7 @@ def predict(arguments: argparse.Namespace) -> None:
     from genesieve import prediction
     from genesieve.result import Result
 
-    inputs = [arguments.run / "result.json", *arguments.matrix, arguments.sheet]
-    check_file(arguments.out, list(filter(None, inputs)))
+    check_file(arguments.out, "sample,predicted,")
     result = Result.load(arguments.run)
     data = prediction.read_samples(result, arguments.matrix, arguments.sheet, options)
     predicted = prediction.predict(result, data, fill_missing=arguments.fill_missing)
@@ -59,7 +58,7 @@ def pathways(arguments: argparse.Namespace) -> None:
     from genesieve.result import Result
 
     if arguments.out:
-        check_file(arguments.out, [arguments.run / "result.json", arguments.gmt])
+        check_file(arguments.out, "pathway,description,")
     enrichment = enrich(Result.load(arguments.run), arguments.gmt)
     if arguments.out:
         write_file(arguments.out, enrichment.csv())

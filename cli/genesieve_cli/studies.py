@@ -9,7 +9,7 @@ from genesieve.errors import InputError
 from genesieve.flags import add_flags, from_flags
 from genesieve.options import ReadOptions
 from genesieve.settings import Choices, Settings
-from genesieve_cli.output import check_folder, staged
+from genesieve_cli.output import check_writable
 from genesieve_cli.terminal import Commands, add_command, progress_bar, say, table
 
 if TYPE_CHECKING:
@@ -70,10 +70,6 @@ def add_files(parser: argparse.ArgumentParser, matrices: str) -> argparse._Argum
     return files
 
 
-def _inputs(arguments: argparse.Namespace) -> list[Path]:
-    return list(filter(None, [*arguments.matrix, arguments.sheet, arguments.annotation]))
-
-
 def _read(arguments: argparse.Namespace) -> "Dataset":
     options = from_flags(arguments, ReadOptions)
     if arguments.example == bool(arguments.matrix):
@@ -95,11 +91,13 @@ def run(arguments: argparse.Namespace) -> None:
     """Select genes and validate them on held-out samples."""
     settings = from_flags(arguments, Settings)
     from genesieve.analysis import Analysis
-    from genesieve.downloads import save
+    from genesieve.downloads.folder import check_folder, save
     from genesieve.pathways import enrich, match_names, read_gmt
     from genesieve.report.verdict import verdict
+    from genesieve.result import Result
 
-    check_folder(arguments.out, ["result.json"], "result.json", _inputs(arguments))
+    check_writable(arguments.out)
+    check_folder(arguments.out, Result)
     libraries = [read_gmt(path) for path in arguments.pathways]
     data = _read(arguments)
     for library in libraries:
@@ -109,8 +107,7 @@ def run(arguments: argparse.Namespace) -> None:
     with progress_bar() as progress:
         result = job.run(arguments.workers, progress)
     pathways = [enrich(result, library) for library in libraries]
-    with staged(arguments.out) as stage:
-        save(result, stage)
+    save(result, arguments.out, pathways)
     say(*str(verdict(result)).split("\n"), *(f"{each.name}: {each.summary}" for each in pathways), "")
     best = [(g.rank, g.gene, g.symbol, g.direction, f"{g.frequency:.0%}") for g in result.genes[:GENES_SHOWN]]
     say(*table([("rank", "gene", "symbol", "direction", "folds"), *best]), "")
@@ -121,15 +118,17 @@ def compare(arguments: argparse.Namespace) -> None:
     """Score other methods beside genesieve, on the same folds."""
     settings = from_flags(arguments, CompareSettings)
     from genesieve.comparison.job import Comparing
+    from genesieve.comparison.result import Comparison
+    from genesieve.downloads.folder import check_folder
 
-    check_folder(arguments.out, ["comparison.json"], "comparison.json", _inputs(arguments))
+    check_writable(arguments.out)
+    check_folder(arguments.out, Comparison)
     data = _read(arguments)
     job = Comparing(data, settings)
     _introduce(data)
     with progress_bar() as progress:
         comparison = job.run(arguments.workers, progress)
-    with staged(arguments.out) as stage:
-        comparison.save(stage)
+    comparison.save(arguments.out)
     rows = [
         (row.name, f"{row.score:.3f}", "{:.3f} to {:.3f}".format(*row.interval))
         if row.interval

@@ -1,4 +1,4 @@
-"""All that the command prints goes through here, so that a name in a user's file cannot drive the terminal."""
+"""All that the command prints goes through here, so that text in a user's file cannot drive the terminal."""
 
 import argparse
 import shlex

@@ -137,7 +137,7 @@ def _levels_and_mosaic(logged: Array) -> tuple[Array, Array]:
 
 
 def by_rank(values: Array, distribution: Array) -> Array:
-    """Quantile normalisation: each value becomes that of its rank in the sorted `distribution`. Ties share."""
+    """Quantile normalisation to a sorted `distribution`. Tied values share the mean of their ranks' values."""
     _, level, ties = np.unique(values, return_inverse=True, return_counts=True)
     ranked: Array = (np.add.reduceat(distribution, ties.cumsum() - ties) / ties)[level]
     return ranked
@@ -164,8 +164,8 @@ def _by_panel(z: Array, training: Array, whole_library: bool) -> Placed:
 
 
 NO_LIKENESS = (
-    "the genes' levels bear little likeness to the training samples', as when genes were centred or z-scored, "
-    "or come from another platform or tissue: give values as measured, on the training platform"
+    "the genes' levels bear little likeness to the training samples', as when genes were centred or "
+    "z-scored, or come from another platform or tissue: give values as measured, on the training platform"
 )
 NO_RANKS = (
     "the values are on another scale, and in this study ranks within a sample cannot align them: "

@@ -1,4 +1,4 @@
-"""Settings as flags of the command, both ways: to parse a command, and to write the one that repeats a run."""
+"""Settings as flags, both ways: to parse a command, and to write the one that repeats a run."""
 
 import argparse
 import re
@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, TypeVar, get_origin
 
 from genesieve.errors import InputError
+from genesieve.example import example_files
 from genesieve.settings import Choices, Settings
 
 if TYPE_CHECKING:
@@ -104,8 +105,11 @@ def _texts(value: Any) -> list[str]:
 def command(source: "Source", settings: Choices) -> str:
     """What repeats a run or a comparison, typed in a POSIX shell in the folder that holds its files."""
     words = ["genesieve", "run" if isinstance(settings, Settings) else "compare"]
-    words += [_path(name) for name in source.matrices] or ["MATRIX"]
-    for word, name in (("--sheet", source.sheet), ("--annotation", source.annotation)):
+    matrices, annotation = [_path(name) for name in source.matrices] or ["MATRIX"], source.annotation
+    if [*matrices, annotation] == [path.name for path in example_files().values()]:
+        matrices, annotation = ["--example"], None
+    words += matrices
+    for word, name in (("--sheet", source.sheet), ("--annotation", annotation)):
         words += [word, _path(name)] if name else []
     return shlex.join([*words, *to_flags(source.options), *to_flags(settings), "--out", "genesieve-results"])
 

@@ -4,6 +4,8 @@ Only the selected genes are tested. Their stand-ins are correlated with them, an
 look enriched even when the labels are shuffled.
 """
 
+import os
+import sys
 from collections.abc import Sequence
 from functools import cache
 from math import lgamma
@@ -14,10 +16,12 @@ import numpy as np
 
 from genesieve.downloads.spreadsheet import csv_bytes
 from genesieve.errors import InputError
+from genesieve.reading.files import opened
+from genesieve.reading.limits import Limits
 from genesieve.records import Array, Record
 from genesieve.result import Result
 
-LARGEST_GMT = 200 << 20  # characters; all of MSigDB is about 30 million
+LARGEST_GMT = 200_000_000  # bytes, unpacked
 LEAST_MATCHED = 0.05  # of the smaller of the two vocabularies; below it, shared names are coincidences
 SIGNIFICANT = 0.05
 
@@ -45,12 +49,15 @@ class Pathway(Record):
     genes: list[str]  # the overlap, in order of rank
 
 
-class Enrichment(Record):
+class EnrichmentSummary(Record):
     name: str  # of the GMT file
     summary: str
     selected: int  # distinct symbols: several probes of one gene count once
     background: int
     tested: int  # the sets that hold an analysed gene
+
+
+class Enrichment(EnrichmentSummary):
     pathways: list[Pathway]  # best first
 
     def csv(self) -> bytes:
@@ -60,18 +67,23 @@ class Enrichment(Record):
 
 def read_gmt(path: str | Path) -> Library:
     """A line a set: its name, a description, then its genes, with tabs between."""
-    path = Path(path)
-    text = path.read_text()
-    sets = []
-    for number, line in enumerate(text.split("\n"), 1):
-        cells = [cell.strip().strip('"') for cell in line.split("\t")]
-        if len(cells) == 1 and cells[0] and not cells[0].startswith("#"):
+    path, sets = Path(path), []
+    with opened(path, Limits()) as file:
+        if file.stream.seek(0, os.SEEK_END) > LARGEST_GMT:
             raise InputError(
-                f"Line {number} of {path.name} has no tabs: a GMT file has a line for each gene set, "
-                "with tabs between its name, a description and its genes."
+                f"{path.name} is over the limit of {LARGEST_GMT:,} bytes: use some of its gene sets."
             )
-        if cells[0] and (members := list(filter(None, cells[2:]))):
-            sets.append(GeneSet(cells[0], cells[1], members))
+        for number, line in file.lines():
+            cells = [cell.strip().strip('"') for cell in line.split("\t")]
+            if not cells[0] or cells[0].startswith("#"):
+                continue
+            if len(cells) == 1:
+                raise InputError(
+                    f"Line {number} of {path.name} has no tabs: a GMT file has a line for each gene set, "
+                    "with tabs between its name, a description and its genes."
+                )
+            if members := list(map(sys.intern, filter(None, cells[2:]))):
+                sets.append(GeneSet(cells[0], cells[1], members))
     if not sets:
         raise InputError(f"{path.name} holds no gene sets: give a GMT file, such as one from MSigDB.")
     return Library(path.name, sets)

@@ -1,4 +1,4 @@
-"""External validation: the new samples' labels in the run's terms, and the predictions scored against them."""
+"""External validation: the new samples' labels in the run's terms, and the predictions scored on them."""
 
 import numpy as np
 

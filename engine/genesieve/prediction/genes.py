@@ -24,7 +24,7 @@ def match_genes(trained: list[str], given: list[str]) -> tuple[Array, list[str]]
     theirs = _by_spelling(list(column_of.keys() - trained)) if ours else {}
     loose = {gene: theirs[spelling] for spelling, gene in ours.items() if spelling in theirs}
     notes = [
-        f"{len(loose):,} gene ids were matched despite their case, punctuation or version, as {other} to {gene}."
+        f"{len(loose):,} gene ids were matched despite case, punctuation or version, as {other} to {gene}."
         for gene, other in list(loose.items())[:1]
     ]
     return np.array([column_of.get(loose.get(gene, gene), -1) for gene in trained]), notes

@@ -28,14 +28,17 @@ class Validation(Record):
     confusion: list[list[int]] | None  # label x predicted, in the order of `Prediction.names`
 
 
-class Prediction(Record):
+class PredictionSummary(Record):
     summary: list[str]  # sentences, the weightiest first
     outcome: Literal["classes", "quantity"]
     names: list[str]  # the classes, or the quantity's name
     missing_genes: list[str]  # of the panel, absent from the matrix and filled on request
-    samples: list[Sample]
     validation: Validation | None
     notes: list[str]  # on how the files were read and matched
+
+
+class Prediction(PredictionSummary):
+    samples: list[Sample]
 
     @property
     def predicted(self) -> list[str | float | None]:

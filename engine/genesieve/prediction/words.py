@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from genesieve.figures.labels import METRICS
 from genesieve.outcome import Outcome
 from genesieve.prediction.record import Sample, Validation
 
 FILLED = "the training mean stands in for the missing"
-METRICS = {"balanced_accuracy": "balanced accuracy", "r2": "R²", "rmse": "root mean square error"}
 
 
 def some(names: Sequence[str], most: int = 10) -> str:
@@ -32,7 +32,7 @@ def validation_sentences(outcome: Outcome, samples: list[Sample], validation: Va
     if not validation:
         return sentences
     metric, score = next(iter(validation.metrics.items()))
-    figures = f"{METRICS.get(metric, metric)} {score:.3g}"
+    figures = f"{METRICS[metric]} {score:.3g}"
     if validation.interval:
         figures += " (95% interval {:.2f} to {:.2f})".format(*validation.interval)
     if "auc" in validation.metrics:
@@ -65,8 +65,8 @@ def scale_sentences(samples: list[Sample]) -> list[str]:
     sentences = [f"No prediction for {who(names)}: {why}." for why, names in list(refused.items())[:5]]
     if aligned := [each.sample for each in samples if each.scale == "aligned"]:
         sentences.append(
-            f"The values of {who(aligned)} were not on the training scale, and were aligned to it by their ranks "
-            "within each sample."
+            f"The values of {who(aligned)} were not on the training scale, and were aligned to it by "
+            "their ranks within each sample."
         )
     else:
         sentences.append("The values that were scored lie within the range of the training scale.")

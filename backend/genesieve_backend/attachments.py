@@ -1,0 +1,76 @@
+"""What a user adds to a finished run, such as a prediction: a folder each, inside the run's own.
+
+They need no rows in the database, and go with the run. The files that they were made from are not kept.
+"""
+
+import json
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from fastapi import Response
+from pydantic import BaseModel
+
+from genesieve_backend import store
+from genesieve_backend.errors import not_found
+from genesieve_backend.uploads import Upload
+
+WHOLE, BRIEF = "whole.json", "brief.json"
+CSV: dict[int | str, dict[str, Any]] = {200: {"content": {"text/csv": {"schema": {"type": "string"}}}}}
+
+
+class Attached(BaseModel):
+    id: str
+    name: str  # of the file that it was made from
+    created: datetime
+
+
+@dataclass(frozen=True)
+class Attachments:
+    """One kind of them. Each method takes the run's folder."""
+
+    kind: str  # names their folder and their table
+    noun: str
+    long_field: str  # which lists leave out
+
+    def add(self, run: Path, upload: Upload, name: str, fields: dict[str, Any], table: bytes) -> Response:
+        with upload.site.store.staging(upload.user_id) as draft:
+            whole = {"id": draft.name, "name": name, "created": datetime.now(UTC).isoformat()} | fields
+            brief = {key: value for key, value in whole.items() if key != self.long_field}
+            (draft / WHOLE).write_bytes(json.dumps(whole).encode())
+            (draft / BRIEF).write_bytes(json.dumps(brief).encode())
+            (draft / f"{self.kind}.csv").write_bytes(table)
+            store.remove(upload.folder)
+            upload.site.room(upload.user_id)
+            store.move(draft, run / self.kind / draft.name)
+        if not (run / "result.json").exists():  # deleted meanwhile, and made again by the move
+            store.remove(run)
+            raise not_found("run")
+        return self.whole(run, draft.name)
+
+    def briefs(self, run: Path) -> list[dict[str, Any]]:
+        """Newest first."""
+        found = [json.loads(path.read_bytes()) for path in (run / self.kind).glob(f"*/{BRIEF}")]
+        return sorted(found, key=lambda brief: brief["created"], reverse=True)
+
+    def read(self, run: Path, attachment_id: str, file: str = WHOLE) -> bytes:
+        try:
+            if re.fullmatch("[0-9a-f]{16}", attachment_id):
+                return (run / self.kind / attachment_id / file).read_bytes()
+        except FileNotFoundError:
+            pass
+        raise not_found(self.noun)
+
+    def whole(self, run: Path, attachment_id: str) -> Response:
+        return Response(self.read(run, attachment_id), media_type="application/json")
+
+    def table(self, run: Path, attachment_id: str) -> Response:
+        file = f"{self.kind}.csv"
+        headers = {"Content-Disposition": f'attachment; filename="{file}"'}
+        return Response(self.read(run, attachment_id, file), headers=headers, media_type="text/csv")
+
+    def remove(self, run: Path, attachment_id: str) -> None:
+        self.read(run, attachment_id, BRIEF)
+        store.remove(run / self.kind / attachment_id)

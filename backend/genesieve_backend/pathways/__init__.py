@@ -1,0 +1,1 @@
+"""A finished run's genes, tested against the user's gene sets."""

@@ -1,0 +1,1 @@
+"""A finished run's panel, used on new samples."""

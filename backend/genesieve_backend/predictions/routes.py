@@ -1,0 +1,68 @@
+from typing import Any
+
+from fastapi import APIRouter, Response
+
+from genesieve.errors import InputError
+from genesieve.prediction.record import Prediction, PredictionSummary
+from genesieve_backend.apart import apart
+from genesieve_backend.attachments import CSV, Attached, Attachments
+from genesieve_backend.dependencies import FinishedRun
+from genesieve_backend.predictions.scoring import score
+from genesieve_backend.uploads import OPTION_FIELDS, Uploaded, form
+
+router = APIRouter(prefix="/api/runs/{run_id}/predictions", tags=["Predictions"])
+
+STORED = Attachments("predictions", "prediction", long_field="samples")
+FILES = {
+    "matrix": "The new samples, with the gene ids of the run. Repeat the field to join several files.",
+    "sheet": "A sample sheet, if there are labels and they are not in the matrix.",
+}
+FIELDS = {
+    "fill_missing": "true gives panel genes that the matrix lacks their training mean.",
+    **OPTION_FIELDS,
+}
+
+
+class ListedPrediction(PredictionSummary, Attached):
+    pass
+
+
+class StoredPrediction(Prediction, Attached):
+    pass
+
+
+@router.post("", response_model=StoredPrediction, openapi_extra=form(FILES, FIELDS, required=["matrix"]))
+def add_prediction(done: FinishedRun, upload: Uploaded) -> Response:
+    """Use the run's panel on new samples; with labels, validate it on them. Only the answer is kept."""
+    _ = done.analysis  # refuses a comparison
+    upload.allow(list(FILES), list(FIELDS))
+    if not (matrices := upload.files.get("matrix")):
+        raise InputError("The upload has no matrix: attach the new samples as matrix.")
+    if (fill := upload.fields.get("fill_missing", "false").lower()) not in ("true", "false"):
+        raise InputError(f"fill_missing cannot be {fill!r}: send true or false.", option="fill_missing")
+    made = apart(score, done.folder, matrices, upload.file("sheet"), upload.read_options(), fill == "true")
+    return STORED.add(done.folder, upload, matrices[0].name, *made)
+
+
+@router.get("", response_model=list[ListedPrediction])
+def list_predictions(done: FinishedRun) -> list[dict[str, Any]]:
+    """The run's predictions without their samples, newest first."""
+    return STORED.briefs(done.folder)
+
+
+@router.get("/{prediction_id}", response_model=StoredPrediction)
+def get_prediction(done: FinishedRun, prediction_id: str) -> Response:
+    """One prediction, with its samples."""
+    return STORED.whole(done.folder, prediction_id)
+
+
+@router.get("/{prediction_id}/predictions.csv", response_class=Response, responses=CSV)
+def download_prediction(done: FinishedRun, prediction_id: str) -> Response:
+    """A row for each sample."""
+    return STORED.table(done.folder, prediction_id)
+
+
+@router.delete("/{prediction_id}", status_code=204)
+def delete_prediction(done: FinishedRun, prediction_id: str) -> None:
+    """Delete a prediction."""
+    STORED.remove(done.folder, prediction_id)
