@@ -19,6 +19,17 @@ class Method(NamedTuple):
     representation: str = "none"
     quantity: bool = False  # whether it can predict a quantity as well as classes
 
+    @property
+    def lists_genes(self) -> bool:
+        return self.representation == "none" and self.selector != "none"
+
+    @property
+    def bundle(self) -> str:
+        """Methods of one bundle are fitted in one part, where they share their steps."""
+        if self.selector in PRESETS:
+            return self.selector
+        return self.group if self.representation == "none" else self.representation
+
 
 def _grid(group: Group, representations: dict[str, str]) -> list[Method]:
     selectors = {"random_forest": "forest", "decision_tree": "tree", "chi_square": "chi-square"}
@@ -59,6 +70,15 @@ METHODS = {
         *_grid("tong", {"autoencoder": "Autoencoder", "dbn": "Belief network", "none": "All genes"}),
         *_grid("pca", {"pca": "PCA"}),
     ]
+}
+
+# A gene list is named after its row, except where several rows share it.
+LISTS = {method.selector: method.name for method in METHODS.values()} | {
+    "random_forest": "Random forest",
+    "decision_tree": "Decision tree",
+    "chi_square": "Chi-square",
+    "chi_square_gain": "Chi-square and information gain",
+    "svm_rfe_bayes": "SVM-RFE and Bayes error filter",
 }
 
 # These selectors are the whole of genesieve, which prepares the values and brings its own model.

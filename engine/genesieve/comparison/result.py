@@ -5,7 +5,7 @@ from pathlib import Path
 from genesieve.comparison.methods import Group
 from genesieve.comparison.settings import CompareSettings
 from genesieve.outcome import Outcome
-from genesieve.records import Record
+from genesieve.records import Record, load
 from genesieve.result import Study
 
 FORMAT_VERSION = 1
@@ -34,7 +34,7 @@ class Row(Record):
     score: float | None = None  # by `outcome.metric`: `balanced_accuracy`, or `r2` for a quantity
     interval: tuple[float, float] | None = None  # of the score, 95%
     better_than_chance: bool | None = None
-    p_value: float | None = None  # paired with the leader, which has none; Holm's correction applied
+    p_value: float | None = None  # paired with the leader, which has none; Benjamini-Hochberg corrected
     accuracy: float | None = None
     balanced_accuracy: float | None = None
     f_score: float | None = None  # these three are weighted by class size, as Tong's are
@@ -43,7 +43,7 @@ class Row(Record):
     r2: float | None = None
 
     stability: float | None = None  # Nogueira's index over the folds' gene lists
-    seconds: float | None = None  # of one fit, with the steps that it shares counted in full
+    seconds: float | None = None  # of the median fit, with the steps that it shares counted in full
     genes: list[ListedGene] | None = None  # chosen on all samples, best first; learned features are not genes
 
 
@@ -76,4 +76,4 @@ class Comparison(Record):
 
     @classmethod
     def load(cls, folder: str | Path) -> "Comparison":
-        return cls.model_validate_json((Path(folder) / "comparison.json").read_bytes())
+        return load(cls, Path(folder) / "comparison.json", FORMAT_VERSION)
