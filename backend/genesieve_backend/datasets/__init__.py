@@ -1,0 +1,1 @@
+"""Studies: uploading files, reading them and correcting the reading."""

@@ -1,0 +1,1 @@
+"""Runs: starting them, queueing their parts and reporting how far they are."""

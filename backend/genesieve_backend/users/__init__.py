@@ -1,0 +1,1 @@
+"""Who may get in: accounts, their tokens and signing in."""
