@@ -10,7 +10,7 @@ from genesieve.comparison.methods import LISTS, Method
 from genesieve.comparison.outputs import Attempt
 from genesieve.comparison.result import Comparison, ListedGene, Overlap, Row, SharedGene
 from genesieve.comparison.settings import CompareSettings
-from genesieve.comparison.verdict import paired_p_value, sentence
+from genesieve.comparison.verdict import beats_chance, paired_p_value, sentence
 from genesieve.dataset import Dataset
 from genesieve.outcome import Classes
 from genesieve.records import Array
@@ -46,6 +46,7 @@ def assemble(
         study=Study.of(data),
         outcome=design.outcome,
         chance=design.outcome.chance(),
+        better_than_chance=beats_chance(rows, design.outcome.chance()),
         verdict=sentence(rows, design.outcome.metric, design.outcome.chance()),
         rows=rows,
         overlap=Overlap(

@@ -63,6 +63,7 @@ class Comparison(Record):
     study: Study
     outcome: Outcome
     chance: float  # the score of guessing
+    better_than_chance: bool  # the leader, allowing that it is the best of many
     verdict: str  # one sentence: who leads, and whether by more than noise
     rows: list[Row]  # best first; those that failed come last
     overlap: Overlap

@@ -46,7 +46,7 @@ def sentence(rows: list[Row], metric: str, chance: float) -> str:
         return "Every method failed on this study, so none leads."
     leader, *others = scored
     score = f"{METRICS[metric]} of {leader.score:.3f}"
-    if not _beats_chance(leader, chance, sum(row.selector != "none" for row in scored)):
+    if not beats_chance(rows, chance):
         return f"No method is clearly better than chance: the best, {leader.name}, has {score}."
     if not others:
         return f"{leader.name} has {score}, and there is no other method to set beside it."
@@ -66,9 +66,11 @@ def sentence(rows: list[Row], metric: str, chance: float) -> str:
     )
 
 
-def _beats_chance(leader: Row, chance: float, tried: int) -> bool:
-    """The best of many is lucky, so its interval is widened by Bonferroni's rule."""
-    assert leader.score is not None and leader.interval
+def beats_chance(rows: list[Row], chance: float) -> bool:
+    """Whether the leader does. The best of many is lucky, so its interval is widened by Bonferroni's rule."""
+    leader, tried = rows[0], sum(row.error is None and row.selector != "none" for row in rows)
+    if leader.score is None or leader.interval is None:
+        return False
     widening = stats.norm.isf(ALPHA / 2 / max(tried, 1)) / stats.norm.isf(ALPHA / 2)
     return bool(leader.score - widening * (leader.score - leader.interval[0]) > chance)
 
