@@ -21,6 +21,7 @@ from genesieve_backend.handlers import add_handlers
 from genesieve_backend.pages import routes as pages
 from genesieve_backend.pathways import routes as pathways
 from genesieve_backend.predictions import routes as predictions
+from genesieve_backend.results import routes as results
 from genesieve_backend.runs import routes as runs
 from genesieve_backend.runs.kinds import KINDS
 from genesieve_backend.runs.reconciler import Reconciler
@@ -39,6 +40,7 @@ SIGNED_IN: list[APIRouter] = [
     runs.router,
     predictions.router,
     pathways.router,
+    results.router,
 ]
 
 
