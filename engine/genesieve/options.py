@@ -28,6 +28,14 @@ class ReadOptions(Choices):
     measure: str | None = Field(
         None, title="Measure", description="Which column to take where a sample has several."
     )
+    decimal: Literal["point", "comma"] | None = Field(
+        None, title="Decimal mark", description="Whether one and a half is written 1.5 or 1,5."
+    )
+    codes: Literal["by-number", "by-appearance"] | None = Field(
+        None,
+        title="CLS codes",
+        description="Whether a CLS file lists its class names in the order of their codes or of first appearance.",
+    )
     include: list[str] = Field(
         [], title="Include", description="Columns that were set aside but hold expression values."
     )

@@ -1,43 +1,36 @@
-"""From the files that biologists have to a Dataset."""
+"""From the files that biologists have to a Dataset.
 
-import csv
-import gzip
-import hashlib
-from collections.abc import Sequence
-from pathlib import Path
+A module of `formats` yields a Table; `layout` finds in it the samples, the genes and the values; `samples`
+and `genes` join a sheet and an annotation to those; and `study` settles labels, subjects and who stays.
+"""
+
+from collections.abc import Collection, Sequence
+from os import PathLike
 from typing import Any
 
-import numpy as np
-
-from genesieve.dataset import Dataset, Reading, Source
-from genesieve.errors import InputError
+from genesieve.dataset import Dataset
 from genesieve.options import ReadOptions
 
-File = str | Path
+File = str | PathLike[str]
 
 
 def read(
-    matrix: File | Sequence[File], sheet: File | None = None, annotation: File | None = None, **options: Any
+    matrix: File | Sequence[File],
+    sheet: File | None = None,
+    annotation: File | None = None,
+    known_genes: Collection[str] = (),
+    **options: Any,
 ) -> Dataset:
-    """Read a table with a row a sample: its name, its label, then the genes."""
-    given = ReadOptions.of(**options)
-    path = Path(matrix if isinstance(matrix, File) else matrix[0])
-    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", newline="") as file:
-        separator = "\t" if "\t" in file.readline() else ","
-        file.seek(0)
-        header, *rows = csv.reader(file, delimiter=separator)
-    label = given.label or "label"
-    if label not in header:
-        raise InputError(f"{path.name} has no column {label}: name the label's.", "label", header[1:6])
-    cells = np.array(rows)
-    labels = cells[:, header.index(label)]
-    genes = [j for j, name in enumerate(header) if j and name != label]
-    return Dataset(
-        values=np.where(cells[:, genes] == "", "nan", cells[:, genes]).astype(np.float32),
-        samples=cells[:, 0].tolist(),
-        genes=[header[j] for j in genes],
-        labels=labels.astype(float) if len(set(labels)) > 10 else labels,
-        label=label,
-        source=Source(matrices=[path.name], sha256=hashlib.sha256(path.read_bytes()).hexdigest(), options=given),
-        reading=Reading(format="CSV", options=given, label_choices=[label]),
-    )
+    """Read a study from its matrix, or from several to join on gene id.
+
+    `sheet` is a table of labels and whatever else is known of the samples, and `annotation` one of gene
+    symbols and descriptions. `options` are the fields of ReadOptions; what they leave unset is guessed, and
+    told in the result's `notes`. Where no label is named and none is clear, `labels` is None.
+
+    `known_genes` marks the files as new samples for a model trained on those genes. The ids then settle the
+    orientation, and samples that lack a label are kept, with "" or NaN for it.
+    """
+    from genesieve.reading.assembly import assemble  # with Arrow, which a review or a limit does not need
+
+    matrices = [matrix] if isinstance(matrix, str | PathLike) else list(matrix)
+    return assemble(matrices, sheet, annotation, frozenset(known_genes), ReadOptions.of(**options))

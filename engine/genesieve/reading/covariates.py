@@ -1,0 +1,90 @@
+"""Numbers that are not expression: an age among the genes, a gene's length among the samples."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from genesieve.reading import vocabulary
+from genesieve.reading.cells import plain
+from genesieve.records import Array
+
+LOOKED_AT = 200  # values of each line
+UNLIKE = "its scale is unlike the rest"
+
+
+def by_name(names: dict[int, str], are_genes: bool) -> dict[int, str]:
+    """Why each such line is set aside, by its place."""
+    describing = vocabulary.ABOUT_SAMPLE if are_genes else vocabulary.ABOUT_GENE
+    other_side = "samples" if are_genes else "genes"
+    sizes = Counter(names.values())
+    marked = sum(name.startswith(("_", "#CLASS")) for name in names.values()) < 0.9 * len(names)
+    reasons, doubtful = {}, set()
+    for at, name in names.items():
+        spelled = plain(name)
+        if vocabulary.SUMMARY.fullmatch(name) or vocabulary.TOTAL.fullmatch(spelled):
+            reasons[at] = "a total"
+        elif (marked and name.startswith(("_", "#CLASS"))) or (
+            sizes[name] == 1 and describing.fullmatch(spelled)
+        ):
+            reasons[at] = f"its name says that it describes the {other_side}"
+            # So short a name, amid the values, may as well be a gene's (run, y) or a sample's (GC, RT).
+            if len(name) < 4 and not re.fullmatch(r"_.*|age|sex|bmi|chr", name.lower()):
+                doubtful.add(at)
+    return {at: reasons[at] for at in reasons.keys() - doubtful.difference(_ends(list(names), set(reasons)))}
+
+
+def _ends(lines: list[int], marked: set[int]) -> Iterator[int]:
+    """The marked lines that only other marked ones separate from an end."""
+    for ordered in (lines, lines[::-1]):
+        for at in ordered:
+            if at not in marked:
+                break
+            yield at
+
+
+def by_scale(numbers: Array, across: Array, lines: Array) -> list[int]:
+    """Of the columns `lines` of `numbers`, those whose values in the rows `across` are of another kind."""
+    if len(lines) < 6 or len(across) < 6:
+        return []
+    part = np.abs(numbers[np.ix_(across[:: 1 + len(across) // LOOKED_AT], lines)])
+    part[~np.isfinite(part)] = 0
+    filled = np.count_nonzero(part, 0)
+    varies = (filled > 0) & (part.max(0) > part.min(0))
+    fractional = (part != np.rint(part)).any(0)
+    whole, level = varies & ~fractional, part.sum(0) / filled.clip(min=1)
+
+    # Covariates sit at an end of the table, so the middle shows what is usual.
+    end = min(30, len(lines) // 4)
+    middle = slice(end, len(lines) - end)
+    highest = level[middle].max()
+    unlike = level > (
+        3 * max(highest, 5) if highest < 40 and fractional[middle].mean() > 0.5 else 200 * highest
+    )
+    if whole[middle].mean() <= 0.01 and len(part) >= 8:
+        unlike |= whole & (filled >= len(part) / 5)
+    elif not fractional[middle].any() and varies[middle].sum() >= 50:
+        unlike |= fractional
+    ends = _ends(list(range(len(lines))), set(np.flatnonzero(unlike).tolist()))
+    return sorted({int(lines[at]) for at in ends})
+
+
+def restating(values: Array, column: Array) -> list[int]:
+    """The genes that merely say `column` again: as the same quantity, or as one code for each of its values."""
+    _, first, codes = np.unique(column, return_index=True, return_inverse=True)
+    if len(column) < 10 or len(first) < 2:
+        return []
+    repeats = np.flatnonzero(first[codes] != np.arange(len(column)))
+    if len(repeats) < 8:
+        if column.dtype.kind != "f":
+            return []
+        suspects = np.flatnonzero(np.isclose(values[:8], column[:8, None], rtol=1e-3).all(0))
+        return [int(at) for at in suspects if np.allclose(values[:, at], column, rtol=1e-3)]
+    probe = repeats[:: 1 + len(repeats) // 16]
+    suspects = np.flatnonzero((values[probe] == values[first[codes[probe]]]).all(0))
+    # One code each for two classes, of which one is tiny, is what a rare transcript looks like too.
+    if len(column) - np.bincount(codes).max() < 5:
+        return []
+    suspects = suspects[(np.diff(np.sort(values[np.ix_(first, suspects)], 0), axis=0) > 0).all(0)]
+    return [int(at) for at in suspects if (values[:, at] == values[first[codes], at]).all()]

@@ -1,0 +1,138 @@
+"""Opening a user's file: unpacked, within the limits, and as lines of text."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import IO
+
+import charset_normalizer
+import numpy as np
+
+from genesieve.errors import InputError
+from genesieve.reading.limits import Limits
+
+HEAD = 1 << 18
+CHUNK = 1 << 20
+LONGEST_CELL = 100  # characters, on average over a line
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932", "gb18030"]
+Line = tuple[int, str]  # with its number in the file
+
+
+@dataclass
+class File:
+    name: str
+    stream: IO[bytes]
+    limits: Limits
+
+    def rewound(self) -> IO[bytes]:
+        self.stream.seek(0)
+        return self.stream
+
+    @cached_property
+    def head(self) -> bytes:
+        return self.rewound().read(HEAD)
+
+    @cached_property
+    def encoding(self) -> str:
+        # A head must not end inside a character. Whatever is valid UTF-8 is hardly ever anything else.
+        head = self.head.rstrip(bytes(range(128, 256))) if len(self.head) == HEAD else self.head
+        matches = charset_normalizer.from_bytes(head, cp_isolation=ENCODINGS, threshold=1)
+        if not matches:
+            raise InputError(f"{self.name} is not in a format that genesieve reads: save it as CSV in UTF-8.")
+        return min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset).encoding
+
+    def lines(self) -> Iterator[Line]:
+        """The lines without their ends, whichever kind those are."""
+        longest = LONGEST_CELL * self.limits.max_side
+        text = io.TextIOWrapper(_Borrowed(self.rewound()), self.encoding, errors="replace")
+        for number, line in enumerate(iter(partial(text.readline, longest), ""), 1):
+            if len(line) == longest:
+                self.limits.check_table(self.name, 1, longest)
+            yield number, line.rstrip("\n").lstrip("\ufeff")
+
+    def count_lines(self) -> int:
+        self.stream.seek(0)
+        ends = np.zeros(2, int)
+        while chunk := self.stream.read(CHUNK):
+            ends += [np.count_nonzero(np.frombuffer(chunk, np.uint8) == end) for end in b"\n\r"]
+        return int(ends[0] or ends[1])
+
+
+class _Borrowed(io.BufferedReader):
+    """A stream that stays open when its text wrapper is discarded."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        super().__init__(stream)  # type: ignore[arg-type]
+
+    def close(self) -> None:
+        pass
+
+
+@contextmanager
+def opened(path: Path, limits: Limits) -> Iterator[File]:
+    """The file, or if it is compressed a nameless unpacked copy, which no crash can leave behind."""
+    try:
+        stream = path.open("rb")
+    except OSError as error:
+        raise InputError(f"{path} cannot be opened ({error.strerror}): check the file's name.") from None
+    with stream:
+        limits.check_bytes(path.name, path.stat().st_size)
+        if not stream.peek(1):
+            raise InputError(f"{path.name} is empty: export or download it again.")
+        try:
+            packed = _packed(path.name, stream)
+        except zipfile.BadZipFile:
+            raise damaged(path.name) from None
+        if packed is None:
+            yield File(path.name, stream, limits)
+            return
+        with tempfile.TemporaryFile() as copy:
+            for chunk in _chunks(path.name, packed):
+                limits.check_bytes(path.name, copy.tell() + len(chunk))
+                copy.write(chunk)
+            yield File(path.name, copy, limits)
+
+
+def damaged(name: str) -> InputError:
+    return InputError(f"{name} is damaged or was cut short: export or download it again.")
+
+
+def _packed(name: str, stream: io.BufferedReader) -> io.BufferedIOBase | IO[bytes] | None:
+    magic = stream.peek(10)
+    if magic.startswith(b"\x1f\x8b"):
+        return gzip.GzipFile(fileobj=stream)
+    if re.match(rb"BZh\d1AY", magic):
+        return bz2.BZ2File(stream)
+    if magic.startswith(b"\xfd7zXZ"):
+        return lzma.LZMAFile(stream)
+    if not magic.startswith(b"PK\x03\x04"):
+        return None
+    archive = zipfile.ZipFile(stream)
+    members = [each for each in archive.namelist() if not each.endswith("/") and "__MACOSX" not in each]
+    if {"[Content_Types].xml", "mimetype"} & set(members):  # a workbook
+        return None
+    if len(members) != 1 or archive.getinfo(members[0]).flag_bits & 1:
+        raise InputError(f"{name} is an archive of several files, or a locked one: unpack it first.")
+    return archive.open(members[0])
+
+
+def _chunks(name: str, packed: io.BufferedIOBase | IO[bytes]) -> Iterator[bytes]:
+    try:
+        yield from iter(partial(packed.read, CHUNK), b"")
+    except (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile):
+        raise damaged(name) from None
+
+
+def stem(name: str) -> str:
+    """A file's name without its extensions."""
+    return re.sub(r"(\.[A-Za-z][A-Za-z0-9]{1,6})?(\.(gz|bz2|xz|zip))?$", "", name, count=1) or name

@@ -1,0 +1,66 @@
+"""Mending a table whose header is missing, or lies under a row of groups."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from genesieve.reading import vocabulary
+from genesieve.reading.cells import plain, shape
+from genesieve.reading.files import stem
+from genesieve.reading.grid import Grid, Table, Texts
+from genesieve.reading.ledger import Ledger
+from genesieve.reading.measures import forward_filled
+
+
+def with_header(table: Table, ledger: Ledger) -> Table:
+    grid = table.grid
+    if table.orientation or len(grid.numbers) < 2:
+        return table
+    if _starts_with_values(grid):
+        width = len(grid.header)
+        names = (
+            ["", stem(table.name)] if width == 2 else ["", *(f"column {at + 1}" for at in range(1, width))]
+        )
+        if width > 2:
+            ledger.note(f"{table.name} has no header, so its columns were numbered.")
+        numbers = np.vstack([np.full(width, np.nan, np.float32), grid.numbers])
+        kept = Texts.join([Texts.column(0, names).T, grid.kept._replace(rows=grid.kept.rows + 1)])
+        grid = Grid(numbers, kept, grid.lines and [0, *grid.lines])
+        return replace(table, grid=grid, orientation="genes-in-rows" if width == 2 else None)
+    if _starts_with_groups(grid):
+        top, names = grid.header, grid.T.column(1)
+        groups = [top[0] if names[0] and top[0] else "group", *forward_filled(top[1:])]
+        grid.numbers[[0, 1]] = grid.numbers[[1, 0]]
+        body = Texts(*(part[grid.kept.rows > 1] for part in grid.kept))
+        kept = Texts.join([Texts.column(0, names).T, Texts.column(1, groups).T, body])
+        ledger.note(f"{table.name} has two rows of header: the names were taken from the second.")
+        return replace(table, grid=Grid(grid.numbers, kept, grid.lines), described_rows=[1])
+    return table
+
+
+def _starts_with_values(grid: Grid) -> bool:
+    """A header can be numbers too, but then under a word such as 'gene', or counting up."""
+    corner, below = grid.header[0], grid.T.header[1]
+    in_first, in_second = np.isfinite(grid.numbers[:2, 1:])
+    if (
+        not corner
+        or not in_second.any()
+        or (in_second & ~in_first & (np.array(grid.header[1:]) != "")).mean() > 0.2
+    ):
+        return False
+    if not in_first.any() or any(vocabulary.HEADER.fullmatch(plain(name)) for name in grid.header[:3]):
+        return False
+    numbers = grid.numbers[0, 1:][in_first]
+    if len(numbers) == 1 or len(np.unique(numbers)) < len(numbers) or shape(corner) == shape(below):
+        return True
+    return bool((numbers % 1).any() and (np.diff(numbers) < 0).any())
+
+
+def _starts_with_groups(grid: Grid) -> bool:
+    """The first row has gaps or repeats, and the second is all distinct words."""
+    if len(grid.numbers) < 3 or np.isfinite(grid.numbers[1]).any():
+        return False
+    top, names = grid.header[1:], grid.T.column(1)[1:]
+    if len(set(top)) == len(top) and all(top):
+        return False
+    return all(names) and len(set(names)) == len(names) > 1 and len(set(top) - {""}) < len(names)

@@ -1,0 +1,56 @@
+"""What one reading was asked, and the account that it keeps of itself."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from genesieve.dataset import SetAside
+from genesieve.options import ReadOptions
+from genesieve.reading.cells import plain
+from genesieve.reading.limits import Limits
+from genesieve.reading.vocabulary import LABEL
+
+
+@dataclass
+class Ledger:
+    options: ReadOptions
+    known_genes: frozenset[str] = frozenset()  # a trained model's genes, where these are new samples for it
+    limits: Limits = field(default_factory=Limits)
+    decided: dict[str, Any] = field(default_factory=dict)  # the options in effect, where they may differ
+    notes: list[str] = field(default_factory=list)
+    set_aside: list[SetAside] = field(default_factory=list)
+    left_out: dict[str, list[str]] = field(default_factory=dict)
+    unmatched: list[str] = field(default_factory=list)
+    worksheets: list[str] = field(default_factory=list)
+    measures: list[str] = field(default_factory=list)
+
+    @cached_property
+    def named(self) -> set[str]:
+        """The columns that the options speak of, in plain spelling."""
+        options = self.options
+        return {
+            plain(name) for name in (options.label, options.subject, options.batch, *options.keep) if name
+        }
+
+    def is_label(self, spelled: str) -> bool:
+        return spelled == plain(self.options.label) if self.options.label else bool(LABEL.fullmatch(spelled))
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+
+def some(names: Collection[str], most: int = 5) -> str:
+    """The first few of a list, for a message."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(_short(islice(names, most))) + more
+
+
+def _short(names: Iterable[str]) -> list[str]:
+    return [name if len(name) <= 60 else name[:57] + "..." for name in names]
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,88 @@
+"""Tables with several columns a sample, such as a count, a TPM and a call, and with two rows of header."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import accumulate
+
+from genesieve.errors import InputError
+from genesieve.reading import vocabulary
+from genesieve.reading.cells import plain
+from genesieve.reading.ledger import Ledger, some
+
+Pairs = dict[int, tuple[str, str]]  # a column's sample and measure
+
+_MEASURE = re.compile(vocabulary.MEASURE)
+_WORDS = vocabulary.MEASURE.replace(" ", "[-_. ]")
+_SUFFIXED = re.compile(rf"(?P<sample>.+?)[-_. :(]+(?P<measure>{_WORDS})\)?", re.IGNORECASE)
+_PREFIXED = re.compile(rf"(?P<measure>{_WORDS})[-_. :]+(?P<sample>.+)", re.IGNORECASE)
+
+
+def choose_measure(measures: Sequence[str], name: str, ledger: Ledger) -> str:
+    """The user's choice, or else the first."""
+    chosen = ledger.options.measure or next(iter(measures), "")
+    if chosen not in measures:
+        raise InputError(
+            f"{name} has no measure {chosen}: choose among {some(measures)}.", "measure", measures
+        )
+    if len(measures) > 1:
+        ledger.measures = list(measures)
+        ledger.decided["measure"] = chosen
+        others = [measure for measure in measures if measure != chosen]
+        ledger.note(f"Each sample has several measures: took {chosen}, and not {some(others)}.")
+    return chosen
+
+
+def forward_filled(cells: list[str]) -> list[str]:
+    """Merged cells leave their text in the first of them."""
+    return list(accumulate(cells, lambda last, cell: cell or last))
+
+
+def stacked(header: list[str], below: list[str], columns: list[int]) -> Pairs:
+    """Samples in the header, each above the same measures."""
+    samples = forward_filled(header)
+    pairs = {at: (samples[at], below[at]) for at in columns if below[at] and samples[at]}
+    sizes = Counter(measure for _, measure in pairs.values())
+    return _complete({at: pair for at, pair in pairs.items() if sizes[pair[1]] == max(sizes.values())})
+
+
+def in_header(header: list[str], columns: list[int], file_stem: str) -> Pairs:
+    """Measures told from one row of header."""
+    return _interleaved(header, columns) or _affixed(header, columns) or _alone(header, columns, file_stem)
+
+
+def _complete(pairs: Pairs) -> Pairs:
+    """The pairs, if they are every sample with every one of several measures."""
+    samples, measures = ({pair[side] for pair in pairs.values()} for side in (0, 1))
+    is_complete = len(measures) > 1 and len(set(pairs.values())) == len(pairs) == len(samples) * len(measures)
+    return pairs if is_complete else {}
+
+
+def _interleaved(header: list[str], columns: list[int]) -> Pairs:
+    """S1, call, S2, call: R and pandas may have numbered the repeats."""
+    names = {at: re.sub(r"(?<=[A-Za-z])\.\d+$", "", header[at]) for at in columns}
+    sizes = Counter(names.values())
+    repeated = {name for name, size in sizes.items() if size > 1 and _MEASURE.fullmatch(plain(name))}
+    pairs: Pairs = {}
+    for at in columns:
+        if names[at] in repeated and at - 1 in names:
+            pairs.setdefault(at - 1, (header[at - 1], "value"))
+            pairs[at] = (pairs[at - 1][0], names[at])
+    return pairs
+
+
+def _affixed(header: list[str], columns: list[int]) -> Pairs:
+    """S1_count, S1_FPKM, or Intensity S1, iBAQ S1."""
+    for pattern in (_SUFFIXED, _PREFIXED):
+        matches = ((at, pattern.fullmatch(header[at])) for at in columns)
+        pairs = {at: (match["sample"], match["measure"]) for at, match in matches if match}
+        if _complete(pairs):
+            return pairs
+    return {}
+
+
+def _alone(header: list[str], columns: list[int], file_stem: str) -> Pairs:
+    """One sample's own file, from salmon, kallisto or the GDC."""
+    others = [at for at in columns if not vocabulary.ABOUT_GENE.fullmatch(plain(header[at]))]
+    measures = [at for at in others if _MEASURE.fullmatch(plain(header[at]))]
+    return {at: (file_stem, header[at]) for at in measures} if set(others) <= {0, *measures} else {}

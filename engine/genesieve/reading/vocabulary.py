@@ -1,0 +1,89 @@
+"""What people call their rows and columns. Headers are matched whole, in the spelling of `cells.plain`."""
+
+import re
+
+_ID = "(?: ?(?:ids?|identifier|name|no|number|code|barcode|accession))?"
+
+# Headers of what is known about a sample
+LABEL = re.compile(r"(?:class ?)?labels?|class(?:es)?|target")
+LABEL_LIKE = re.compile(
+    r"(?:(?:sample|disease|tumou?r|cancer|cell|tissue|clinical|study|class) ?)?"
+    r"(?:group|condition|diagnosis|phenotype|outcome|response|status|state|(?:sub)?type|category|class)"
+    r"|class \w+|disease|cancer|treatment|genotype|tissue|y"
+)
+SUBJECT = re.compile(rf"(?:bcr )?(?:patient|subject|individual|donor|participant|person|animal){_ID}|case id")
+SAMPLE_ID = re.compile(
+    rf"(?:sample|specimen|array|library|run|file|cell|case|patient|subject)s?{_ID}|id|name|barcode|index"
+    r"|geo accession|row ?names?|unnamed 0|instance(?: name| id)?"
+)
+NUISANCE = re.compile(
+    rf"(?:batch|plate|site|cent(?:er|re)|lane|replicate|rep|split|fold|sex|gender|date|strandedness){_ID}"
+)
+COVARIATE = re.compile(
+    r"(?:(?:patient|tumou?r|body|overall|clinical|histologic(?:al)?) )?"
+    r"(?:age|bmi|weight|height|stage|grade|dose|time ?(?:point)?|days?|weeks?|months?|years?|visit|race|ethnicity"
+    r"|smok(?:er|ing)|survival|follow ?up|event|censor(?:ed)?|death|dead|relapse|recurrence|vital|os|dfs|pfs|rfs"
+    r"|rin|pmi|purity|size|library size|lib size|score|cohort|responder)"
+    r"(?: (?:at|in|to|of) .+| (?:years?|yrs?|y|months?|days?|weeks?|kg|cm|mm|mg|time|status|event|group))*"
+    r"|\w+ status"
+)
+
+# Headers of what is known about a gene
+GENE_ID = re.compile(
+    r"(?:(?:ensembl|entrez|ncbi|hugo|hgnc|official) ?)?"
+    r"(?:gene|probe(?: ?set)?|transcript|feature|protein|mirna|metabolite|compound|peptide|locus|tracking|target)"
+    rf"s?(?: stable)?{_ID}(?: number| version)?|id ref|(?:ensembl|entrez){_ID}|accession|hybridization ref"
+    r"|composite element ref"
+)
+SYMBOL = re.compile(
+    r"(?:\w+ )?(?:(?:gene|hugo|hgnc|mgi) ?)?symbols?|(?:external )?gene ?(?:short )?names?|identifier|hugo|gene"
+)
+DESCRIPTION = re.compile(r"(?:\w+ )?(?:gene ?)?(?:description|title|definition|product)|desc|protein names?")
+GENE_DETAIL = re.compile(
+    r"(?:(?:gene|transcript|effective|eff|exon|exonic) ?)?(?:length|len|width|size|start|end|stop|biotype)"
+    r"(?: bp| position)?|chr|chrom|chromosome(?: name)?|seqnames?|strand|pos|position|gc(?: content| percent)?"
+    r"|gene ?type|locus id|gweight|m ?z|mass|rt|retention time|row (?:id|m z|retention time)"
+)
+STATISTIC = re.compile(
+    r"base ?mean|mean|average|avg|median|sd|stdev|variance|ave ?expr|log ?2? ?(?:fc|fold ?change|cpm)|fc"
+    r"|fold ?change|lfc ?se|stat|(?:adj )?[pq] ?val(?:ue)?|p ?adj|fdr"
+)
+TOTAL = re.compile(r"(?:grand )?totals?(?: counts?| reads)?|sum|summe|gesamt")
+SUMMARY = re.compile(  # as written, not in plain spelling: the tallies of HTSeq and STAR
+    r"__\w+|no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique"
+    r"|N_(?:unmapped|multimapping|noFeature|ambiguous)"
+)
+MEASURE = (
+    r"(?:raw |read |expected |est |normali[sz]ed |norm )?counts?|num ?reads|[fr]pkm|tpm|cpm|scaled estimate"
+    r"|(?:avg )?signal|detection(?: p ?val(?:ue)?)?|(?:abs )?call|(?:lfq )?intensity|ibaq"
+    r"|(?:(?:tpm|fpkm|fpkm uq) )?unstranded|stranded (?:first|second)|read count|cross mapped"
+    r"|reads per million mirna mapped"
+)
+
+# What the names themselves look like
+SAMPLE_NAME = re.compile(
+    r"gsm\d|tcga[-._]|gtex[-.]|[sed]r[rxs]\d|(?:sample|patient|subject|ctrl|control|case|tumou?r|normal)(?![a-z])"
+    r"|s[-_ ]?\d+$|.*\.(?:bam|cel|sam)\b",
+    re.IGNORECASE,
+)
+GENE_NAME = re.compile(
+    r"ens[a-z]*[gtp]\d|ilmn_|affx-|[a-z]{3}-(?:mir|let)-|mimat\d|[nx][mr]_\d|cg\d{8}|fbgn\d|at\dg\d|a_\d+_p"
+    r"|(?:g|gene|probe|feature|protein)[-_ ]?\d+$|.*_[as]t$|(?:tp53|actb|gapdh|egfr|myc|esr1|brca1|a1bg|a2m)$"
+    r"|(?:znf|zfp|slc|rp[ls]|tmem|cyp|col|krt|linc|cxcl|ccl|hla-|loc)\d",
+    re.IGNORECASE,
+)
+EXCEL_DATE = re.compile(
+    r"\d{1,2}[-. ]+(?:mar|mrz|sept?|oct|okt|dec|dez|nov|feb|apr)(?:[- ]\d+)?|(?:mar|sep|oct|dec)-\d\d"
+    r"|\d{4}-\d\d-\d\d(?: 00:00:00)?|\d{1,2}/\d{1,2}/\d{2,4}",
+    re.IGNORECASE,
+)
+
+
+def _any(*patterns: re.Pattern[str]) -> re.Pattern[str]:
+    return re.compile("|".join(pattern.pattern for pattern in patterns))
+
+
+ABOUT_SAMPLE = _any(LABEL, LABEL_LIKE, SUBJECT, SAMPLE_ID, NUISANCE, COVARIATE)
+ABOUT_GENE = _any(GENE_ID, SYMBOL, DESCRIPTION, GENE_DETAIL, STATISTIC)
+HEADER = _any(ABOUT_SAMPLE, ABOUT_GENE)
+ID = _any(SAMPLE_ID, SUBJECT, GENE_ID, SYMBOL)
