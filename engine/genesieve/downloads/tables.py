@@ -134,7 +134,7 @@ def method_genes(comparison: Comparison, selector: str) -> Sheet:
 
 
 def consensus(comparison: Comparison) -> Sheet:
-    signal = any(row.better_than_chance for row in comparison.rows)
+    signal = comparison.better_than_chance
     rows = [
         [g.gene, g.symbol, g.description, len(g.selectors), " ".join(g.selectors), signal]
         for g in comparison.consensus

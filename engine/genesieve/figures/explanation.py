@@ -45,7 +45,7 @@ def beeswarm(result: Result, output: int | None = None) -> Figure:
         "Each point is a sample. Red on the right means that high expression points to "
         f"{toward(outcome, output)}."
         + (which if len(genes) < len(result.genes) else "")
-        + thinning_note(shown, result),
+        + thinning_note(shown, len(outcome.y)),
         [trace],
         height=max(260, 100 + 22 * len(genes)),
         xaxis=axis(f"SHAP value, toward {text(toward(outcome, output), 16)}"),

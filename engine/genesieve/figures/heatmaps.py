@@ -95,7 +95,7 @@ def expression_heatmap(result: Result) -> Figure:
         "Red is above a gene's average and blue below. The genes were chosen to fit these labels, so blocks "
         "appear even in noise: they are no evidence by themselves."
         + (f" The {len(genes)} best-ranked genes." if len(genes) < len(result.genes) else "")
-        + thinning_note(shown, result),
+        + thinning_note(shown, len(outcome.y)),
         [trace, *_label_strip(outcome, shown, names)],
         height=height,
         bargap=0,

@@ -1,7 +1,5 @@
 """Held-out predictions against the truth. Every repeat of the validation counts alike."""
 
-from typing import Any
-
 import numpy as np
 
 from genesieve.figures import style
@@ -45,11 +43,6 @@ def _curve(result: Result, k: int, x: Array, y: Array, shape: str) -> Trace:
     }
 
 
-def _legend(traces: list[Trace]) -> dict[str, Any]:
-    """Above the plot, many names would leave it no room."""
-    return {"showlegend": True} | ({"legend": {"font": {"size": 10}}} if len(traces) > 4 else {})
-
-
 def _diagonal(low: float, high: float) -> dict[str, object]:
     line = {"color": style.MUTED, "width": 1, "dash": "dash"}
     return {"type": "line", "x0": low, "y0": low, "x1": high, "y1": high, "line": line, "layer": "below"}
@@ -65,7 +58,8 @@ def roc(result: Result) -> Figure:
         f"Held-out{', each class against the rest' if len(traces) > 1 else ''}. The nearer the top left "
         f"corner the better; the diagonal is chance. AUC {decimal(result.held_out.metrics['auc'])}.",
         traces,
-        **_legend(traces),
+        showlegend=True,
+        **style.legend(traces),
         xaxis=axis("False positive rate (1 − specificity)", **SHARE),
         yaxis=axis("Sensitivity", **SHARE),
         shapes=[_diagonal(0, 1)],
@@ -84,7 +78,8 @@ def precision_recall(result: Result) -> Figure:
         "Precision and recall",
         "Held-out. The nearer the top right corner the better; chance is the class's share of the samples.",
         traces,
-        **_legend(traces),
+        showlegend=True,
+        **style.legend(traces),
         xaxis=axis("Recall (sensitivity)", **SHARE),
         yaxis=axis("Precision", **SHARE),
         shapes=[style.rule("y", float(np.mean(outcome.y == outcome.up)), "chance")]
@@ -119,7 +114,7 @@ def predicted_against_observed(result: Result) -> Figure:
     return style.figure(
         "Predicted against observed",
         "Each sample as predicted while held out, in the first repeat. On the diagonal the prediction is "
-        "exact." + thinning_note(shown, result),
+        "exact." + thinning_note(shown, len(outcome.y)),
         [points([result.study.samples[i] for i in shown], observed, predicted, {"color": style.ACCENT})],
         xaxis=axis(f"Observed {name}"),
         yaxis=axis(f"Predicted {name}"),

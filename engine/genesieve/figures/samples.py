@@ -1,6 +1,6 @@
 """Figures with a point for each sample."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ from genesieve.figures import style
 from genesieve.figures.labels import UNITS, toward
 from genesieve.figures.style import Figure, Trace, axis, numbers, text
 from genesieve.outcome import Outcome
-from genesieve.reading.review import Components
+from genesieve.reading.review import Review
 from genesieve.records import Array
 from genesieve.result import Result
 
@@ -29,8 +29,7 @@ def thinned(outcome: Outcome, most: int) -> Array:
     return np.concatenate(kept)
 
 
-def thinning_note(shown: Array, result: Result) -> str:
-    total = len(result.study.samples)
+def thinning_note(shown: Sized, total: int) -> str:
     return f" {len(shown):,} of the {total:,} samples are drawn." if len(shown) < total else ""
 
 
@@ -44,6 +43,10 @@ def swarm(values: Array, low: float, high: float, bins: int) -> Array:
     return steps * (0.4 / max(4, np.abs(steps).max(initial=0)))
 
 
+def _size(count: int) -> int:
+    return 8 if count < 200 else 5
+
+
 def points(samples: Sequence[str], x: Array, y: Array, marker: dict[str, Any], **more: Any) -> Trace:
     return {
         "type": "scatter",
@@ -54,42 +57,42 @@ def points(samples: Sequence[str], x: Array, y: Array, marker: dict[str, Any], *
         "customdata": list(samples),
         "text": [text(sample) for sample in samples],
         "hovertemplate": "%{text}<br>%{x:.3~f}, %{y:.3~f}<extra></extra>",
-        "marker": {"size": 8 if len(samples) < 200 else 5, "opacity": 0.85, **marker},
+        "marker": {"size": _size(len(samples)), "opacity": 0.85, **marker},
         **more,
     }
 
 
-def _by_label(samples: Array, labels: Array, label: str, x: Array, y: Array) -> list[Trace]:
-    """A trace a class, or one trace shaded by the quantity."""
+def _by_label(samples: Array, labels: Array, names: list[str], x: Array, y: Array) -> list[Trace]:
+    """A trace for each of the classes `names`, or one trace shaded by the quantity of that name."""
     if labels.dtype.kind == "f":
         shade = {"color": numbers(labels, 5), "colorscale": style.LOW_TO_HIGH}
-        return [points(samples.tolist(), x, y, {**shade, "colorbar": style.colour_bar(text(label, 30))})]
+        return [points(samples.tolist(), x, y, {**shade, "colorbar": style.colour_bar(text(names[0], 24))})]
+    size = {"size": _size(len(samples))}
     return [
-        points(samples[own].tolist(), x[own], y[own], marker, name=text(name, 30))
-        for name, marker in style.class_markers(labels.tolist()).items()
+        points(samples[own].tolist(), x[own], y[own], marker | size, name=text(name, 20))
+        for name, marker in style.class_markers(names).items()
         for own in [labels == name]
     ]
 
 
-def pca(components: Components, label: str | None, classes: Sequence[str] = ()) -> Figure:
-    """`classes` are all the study's, so that colours hold even if one is missing from the points."""
+def pca(review: Review) -> Figure | None:
+    if not (components := review.pca):
+        return None
     x, y = np.array(components.x), np.array(components.y)
     if components.labels is None:
         traces = [points(components.samples, x, y, {"color": style.MUTED})]
     else:
-        traces = _by_label(np.array(components.samples), np.array(components.labels), label or "", x, y)
-    if classes and components.labels:
-        markers = style.class_markers(classes)
-        for trace, name in zip(traces, sorted(set(map(str, components.labels))), strict=True):
-            trace["marker"] |= markers[name]
+        names = list(review.classes or [review.label or ""])
+        traces = _by_label(np.array(components.samples), np.array(components.labels), names, x, y)
     first, second = components.explained
     return style.figure(
         "Samples on the first two principal components",
         "Samples that lie close have similar expression. Look for outliers, and for groups that the label "
-        "does not explain, which may be batches.",
+        "does not explain, which may be batches." + thinning_note(x, review.n_samples),
         traces,
         xaxis=axis(f"PC1 ({first:.0%} of the variance)"),
         yaxis=axis(f"PC2 ({second:.0%})"),
+        **style.legend(traces),
     )
 
 
@@ -97,7 +100,7 @@ def expression_by_label(result: Result, expression: Array) -> Figure:
     """One gene, selected or not. `expression` has a value a sample, on the log-like scale."""
     outcome, samples = result.outcome, np.array(result.study.samples)
     shown = thinned(outcome, MOST_POINTS // 2)
-    note = thinning_note(shown, result)
+    note = thinning_note(shown, len(outcome.y))
     present = np.isfinite(expression)
     shown = shown[present[shown]]
     yaxis = axis(f"Expression ({UNITS[result.study.scale]})")
@@ -154,17 +157,18 @@ def shap_against_expression(result: Result, position: int) -> Figure:
     traces = _by_label(
         np.array(result.study.samples)[shown],
         labels[shown],
-        outcome.names[0],
+        outcome.names,
         explanation.expression[shown, position],
         explanation.shap[shown, position, output],
     )
     return style.figure(
         "SHAP against expression",
         f"Above the line, this gene pushes a sample's prediction toward {toward(outcome, output)}."
-        + thinning_note(shown, result),
+        + thinning_note(shown, len(outcome.y)),
         traces,
         height=300,
         xaxis=axis(f"Expression ({UNITS[result.study.scale]})"),
         yaxis=axis("SHAP value"),
         shapes=[style.rule("y", 0)],
+        **style.legend(traces),
     )

@@ -10,7 +10,7 @@ Genes and samples are linked across figures by their raw ids. In a trace whose `
 
 import html
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from typing import Any
 
 import numpy as np
@@ -106,6 +106,11 @@ def axis(title: str = "", **more: Any) -> dict[str, Any]:
 def category_axis(title: str = "", **more: Any) -> dict[str, Any]:
     """Ids that look like numbers stay ids."""
     return axis(title, **{"type": "category", "showgrid": False, **more})
+
+
+def legend(classes: Sized) -> dict[str, Any]:
+    """Many classes are listed beside the plot: above it, they would leave it no room."""
+    return {"legend": {"font": {"size": 10}}} if len(classes) > 4 else {}
 
 
 def colour_bar(title: str, **more: Any) -> dict[str, Any]:

@@ -40,7 +40,7 @@ def method_table(comparison: Comparison) -> Table:
         Column(
             key="p_value",
             title="p",
-            help="Paired with the leader, after Holm's correction.",
+            help="Paired with the leader, corrected for the number of methods.",
             format="decimal",
         ),
         score("accuracy", "Flatters a method that favours the largest class."),

@@ -162,6 +162,7 @@ def _checks(result: Result) -> list[str]:
 def _comparing(comparison: Comparison) -> str:
     settings, keys = comparison.settings, [row.key for row in comparison.rows]
     design = _folds(comparison) if settings.validation == "folds" else "one stratified 70/30 split"
+    test = "corrected resampled t-test" if settings.validation == "folds" else "paired sign-flip test"
     sources = {
         "genesieve follows De Rose et al., 2024": any(key.startswith("genesieve") for key in keys),
         "the grid of representations, selectors and classifiers follows Tong, 2021": any(
@@ -177,6 +178,6 @@ def _comparing(comparison: Comparison) -> str:
         f"We compared {counted(len(keys), 'method')}, keeping up to {counted(settings.n_genes, 'feature')}, "
         f"by {design}{_together(comparison)}. All used the same held-out samples, and every step was fitted "
         f"without them. {f'Of these, {followed}. ' if followed else ''}Each was tested against the best by "
-        "a paired test with Holm's correction, and the stability of its gene lists measured as in Nogueira "
-        "et al., 2018."
+        f"a {test} with the Benjamini-Hochberg correction, and the stability of its gene lists was measured "
+        "as in Nogueira et al., 2018."
     )

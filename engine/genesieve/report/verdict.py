@@ -186,7 +186,7 @@ def _batches(result: Result) -> str:
 
 def _of_comparison(comparison: Comparison) -> Verdict:
     failed = [f"{row.name} failed. {capital(row.error)}" for row in comparison.rows if row.error]
-    if any(row.better_than_chance for row in comparison.rows):
+    if comparison.better_than_chance:
         return Verdict(
             tone="caution" if failed else "good", headline=comparison.verdict, sentences=[], warnings=failed
         )
