@@ -43,7 +43,7 @@ export const badge = (text, tone = "") => h("span", { class: `badge ${tone}` }, 
 export const swatch = (colour) => h("span", { class: "swatch", style: `background:${colour}` });
 
 export const meter = (share, colour) =>
-  h("span", { class: "meter" }, h("span", { style: `width:${100 * share}%;${colour ? `background:${colour}` : ""}` }));
+  h("span", { class: "meter" }, h("span", { style: `width:${100 * share}%;background:${colour}` }));
 
 export const tile = (label, value, detail) =>
   h("div", { class: "tile" }, h("dt", {}, label), h("dd", { class: "value" }, value), detail && h("dd", {}, detail));

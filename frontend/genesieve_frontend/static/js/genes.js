@@ -2,7 +2,7 @@
 
 import { get, query } from "./api.js";
 import { copy } from "./dialogs.js";
-import { badge, button, debounced, facts, fill, h, showWhenReady } from "./dom.js";
+import { badge, button, debounced, facts, fill, h, showWhenReady, tile } from "./dom.js";
 import { figureCard } from "./figure.js";
 import { count, fixed } from "./format.js";
 import { pasteable } from "./table.js";
@@ -69,22 +69,23 @@ export function showCard(page, path, first, chosen, signal) {
 
 function card(gene, chosen) {
   const standIn = (each) => button([nameOf(each), h("small", {}, fixed(each.correlation))], null, chosen.marks("gene", each.gene));
-  const fact = ({ label, value, detail }) => [label, [h("strong", {}, value), " ", h("small", {}, detail)]];
+  const ncbi = h("a", { href: gene.ncbi, target: "_blank", rel: "noreferrer", class: "small", title: "Look it up at NCBI, in a new tab" }, "NCBI");
+  const explained = gene.facts.filter(({ detail }) => detail).map(({ label, detail }) => [label, detail]);
   return [
     h(
       "div",
       { class: "stack tight" },
-      h("div", { class: "row" }, h("h2", {}, nameOf(gene)), fateBadge(gene)),
+      h("div", { class: "row" }, h("h2", {}, nameOf(gene)), fateBadge(gene), h("span", { class: "grow" }), ncbi),
       h("small", {}, [gene.symbol && gene.symbol !== gene.gene && gene.gene, gene.description].filter(Boolean).join(" · ")),
     ),
     h("p", { class: "small" }, gene.sentence),
     gene.represented_by && button("Open the gene that represents it", null, { class: "link", "data-gene": gene.represented_by }),
-    facts(gene.facts.map(fact)),
+    gene.facts.length > 0 && h("dl", { class: "tiles" }, gene.facts.map(({ label, value }) => tile(label, value))),
+    explained.length > 0 && h("details", {}, h("summary", {}, "What these mean"), facts(explained)),
     gene.figures.map((figure) => figureCard(figure, { chosen })),
     gene.stand_ins.length > 0 && [
       h("div", { class: "stack tight" }, h("h3", {}, "Stand-ins"), h("small", {}, "Genes that it represents, with their correlation.")),
       h("div", { class: "chips" }, gene.stand_ins.map(standIn)),
     ],
-    h("a", { href: gene.ncbi, target: "_blank", rel: "noreferrer", class: "small" }, `Look up ${nameOf(gene)} at NCBI`),
   ];
 }

@@ -14,8 +14,9 @@ function withEntry(record, key, value) {
   return Object.fromEntries(value.length ? [...others, [key, value]] : others);
 }
 
-export function showClasses(parent, { file_classes, quantity, options: { drop, merge } }, correct) {
+export function showClasses(parent, { file_classes, quantity, colours, options: { drop, merge } }, correct) {
   const rows = Object.entries(file_classes).map(([name, samples]) => ({ name, samples }));
+  const colour = ({ name }) => (!drop.includes(name) && own(colours, own(merge, name) ?? name)) || "var(--edge)";
   const most = Math.max(...rows.map((row) => row.samples));
   const use = ({ name }, k) => {
     const onchange = () => correct((now) => ({ drop: tick.checked ? now.drop.filter((other) => other !== name) : [...now.drop, name] }));
@@ -29,7 +30,7 @@ export function showClasses(parent, { file_classes, quantity, options: { drop, m
   };
   const columns = [
     { title: "Class", value: (row) => row.name, show: (row) => use(row, rows.indexOf(row)) },
-    { title: "Samples", number: true, value: (row) => row.samples, show: (row) => [whole(row.samples), meter(row.samples / most)] },
+    { title: "Samples", number: true, value: (row) => row.samples, show: (row) => [whole(row.samples), meter(row.samples / most, colour(row))] },
     { title: "Call it", value: (row) => own(merge, row.name) ?? row.name, show: (row) => rename(row, rows.indexOf(row)) },
   ];
   const help = h("small", {}, "Untick a class to leave its samples out. Give classes the same name to merge them.");

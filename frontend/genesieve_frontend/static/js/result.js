@@ -72,9 +72,9 @@ function showSample(page, path, samples, chosen, signal) {
 
 function showDownloads(page, path, downloads) {
   const link = ({ name, title, description }) =>
-    h("li", {}, h("a", { href: `/api${path}/${name}`, download: true }, title, h("small", {}, description), h("code", { class: "muted" }, name)));
+    h("li", {}, h("a", { href: `/api${path}/${name}`, download: true }, h("span", {}, title), h("code", {}, name), h("small", {}, description)));
   const groups = [...Map.groupBy(downloads, (download) => download.group)];
-  fill(page.downloads, groups.map(([group, files]) => [h("h3", {}, group), h("ul", { class: "downloads" }, files.map(link))]));
+  fill(page.downloads, groups.map(([group, files]) => h("div", { class: "stack tight" }, h("h3", {}, group), h("ul", { class: "lines" }, files.map(link)))));
   for (const shortcut of page.root.querySelectorAll("[data-file]")) shortcut.href = `/api${path}/${shortcut.dataset.file}`;
 }
 

@@ -35,7 +35,7 @@ function summary(study) {
   return [
     tile("Samples", whole(n_samples), n_subjects < n_samples && `from ${count(n_subjects, "subject")}`),
     tile("Genes", whole(study.n_genes), unusable > 0 && `${whole(unusable)} constant or mostly missing, to be dropped`),
-    tile("Label", outcome, quantity ? `${study.label}: ${fixed(quantity.minimum)} to ${fixed(quantity.maximum)}` : study.label),
+    tile("Label", outcome, quantity ? `${study.label}: ${fixed(quantity.minimum)} to ${fixed(quantity.maximum)}` : study.label && `from “${study.label}”`),
     tile("Scale", SCALES[study.scale], [study.given.scale ? "as you set it" : "guessed", study.missing_values > 0 && `; ${count(study.missing_values, "value")} missing`]),
   ];
 }

@@ -3,13 +3,13 @@
 import { get, pause, post } from "./api.js";
 import { ask } from "./dialogs.js";
 import { button, fill, h, loading, mount, setTitle } from "./dom.js";
-import { count, duration, fixed, percent } from "./format.js";
+import { count, duration, fixed } from "./format.js";
 import { loadPlotly } from "./plotly.js";
 import { showResult } from "./result.js";
 import { go } from "./router.js";
 import { againLink, chooseOther, isActive, renameAndDelete, scoreText, settingsLine } from "./runs.js";
 
-const PARTS = { all: "All samples", assemble: "Result" };
+const PARTS = { all: "All samples", result: "The result" };
 const MOST_PARTS = 120;
 
 export async function showRun(main, [id], signal) {
@@ -79,16 +79,16 @@ function showProgress(page, run) {
 
   const scores = done.filter((part) => part.name.startsWith("fold") && part.score !== null).map((part) => part.score);
   const mean = scores.reduce((sum, score) => sum + score, 0) / scores.length;
-  fill(page.score, scores.length > 0 && [h("strong", {}, scoreText(run.metric, mean)), ` so far, on the held-out samples of ${count(scores.length, "fold")}.`]);
-  fill(page.parts, parts.slice(0, MOST_PARTS).map((part) => partTile(part, run.metric)));
+  fill(page.score, scores.length > 0 && [`Held-out, after ${count(scores.length, "fold")}: `, h("strong", {}, scoreText(run.metric, mean))]);
+  fill(page.parts, parts.slice(0, MOST_PARTS).map(partTile));
 }
 
 const partName = ({ name }) => PARTS[name] ?? name[0].toUpperCase() + name.slice(1).replace(/[-_]/g, " ");
 
-function partTile(part, metric) {
-  const score = part.score === null ? "✓" : metric === "r2" ? fixed(part.score) : percent(part.score);
+function partTile(part) {
+  const score = part.score === null ? "✓" : fixed(part.score);
   const said = { done: h("strong", {}, score), running: part.stage || "starting" }[part.state] ?? "waiting";
-  return h("li", { class: part.state }, h("b", {}, partName(part)), said);
+  return h("li", { class: part.state }, h("span", {}, partName(part)), said);
 }
 
 const ending = (run) =>

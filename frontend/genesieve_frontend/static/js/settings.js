@@ -14,7 +14,13 @@ function valuesOf(form) {
 }
 
 function setValues(form, values) {
-  for (const input of form.querySelectorAll("[name]")) input[input.type === "checkbox" ? "checked" : "value"] = values[input.name] ?? "";
+  const folded = form.querySelector("details");
+  for (const input of form.querySelectorAll("[name]")) {
+    const property = input.type === "checkbox" ? "checked" : "value";
+    const usual = input[property];
+    input[property] = values[input.name] ?? "";
+    if (input[property] !== usual && folded.contains(input)) folded.open = true;
+  }
 }
 
 /**
