@@ -96,7 +96,8 @@ def _by_class_size(design: Design, pooled: Array) -> dict[str, float]:
 
 
 def _named(data: Dataset, genes: Array) -> list[ListedGene]:
-    return [ListedGene(gene=data.genes[j], symbol=data.symbols[j] if data.symbols else "") for j in genes]
+    symbols, descriptions = (texts or [""] * len(data.genes) for texts in (data.symbols, data.descriptions))
+    return [ListedGene(gene=data.genes[j], symbol=symbols[j], description=descriptions[j]) for j in genes]
 
 
 def _ranked(design: Design, rows: list[Row], pooled: dict[str, Array]) -> list[Row]:
@@ -121,4 +122,4 @@ def consensus(lists: dict[str, list[ListedGene]]) -> list[SharedGene]:
             ranks[gene] += rank
     shared = [gene for gene in holders if len(holders[gene]) > max(1, len(lists) / 2)]
     shared.sort(key=lambda gene: (-len(holders[gene]), ranks[gene]))
-    return [SharedGene(gene=gene.gene, symbol=gene.symbol, selectors=holders[gene]) for gene in shared]
+    return [SharedGene(**gene.model_dump(), selectors=holders[gene]) for gene in shared]

@@ -27,13 +27,11 @@ class Autoencoder:
 
     def __init__(self, z: Tensor, seed: int, progress: Progress = unwatched) -> None:
         generator = torch.Generator(z.device).manual_seed(seed)
-        low, high = z.aminmax(dim=0)
-        half_range = (high - low) / (2 * REACH)
-        x = (z - (low + high) / 2) / half_range
-
-        self.centre = z.mean(0)
-        axes, spread = principal_axes(x - x.mean(0))
-        self.intake = axes / half_range[:, None] / spread.square().mean().sqrt()
+        self.low, self.high = z.aminmax(dim=0)
+        x = self._scaled(z)
+        self.centre = x.mean(0)
+        axes, spread = principal_axes(x - self.centre)
+        self.intake = axes / spread.square().mean().sqrt()
         self.encoder = _layers([len(spread), *ENCODER], generator)
         self.errors = self._train(self._coordinates(z), x, generator, progress)
 
@@ -42,8 +40,13 @@ class Autoencoder:
         code: Tensor = self.encoder(self._coordinates(z))
         return code
 
+    def _scaled(self, z: Tensor) -> Tensor:
+        """A new sample's value beyond the training samples' range counts as the end of that range."""
+        share = (z - self.low) / (self.high - self.low).clamp(min=1e-6)
+        return REACH * (2 * share.clamp(0, 1) - 1)
+
     def _coordinates(self, z: Tensor) -> Tensor:
-        return (z - self.centre) @ self.intake
+        return (self._scaled(z) - self.centre) @ self.intake
 
     def _train(
         self, inputs: Tensor, x: Tensor, generator: torch.Generator, progress: Progress

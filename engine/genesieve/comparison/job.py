@@ -92,10 +92,10 @@ def estimate_seconds(samples: int, genes: int, settings: CompareSettings) -> flo
     """A rough time for a whole comparison on one core."""
     values, fits = samples * genes, 1 if settings.validation == "split" else settings.folds * settings.repeats
     a_fit = {
-        "quick": 0.1 + values / 3e6,
-        "rivals": 0.8 + samples / 500 + values / 1e7,
-        "tong": 0.6 + values / 5e5,
-        "pca": 0.6 + samples / 300 + values / 1e7,
+        "quick": 0.1 + values / 1.5e7,
+        "rivals": 0.6 + samples / 1000 + values / 2e7,
+        "tong": 0.6 + values / 1.5e6,
+        "pca": 0.3 + samples / 800 + values / 2e7,
         "autoencoder": 1 + samples / 80 + values / 5e6,
         "dbn": 1.2 + samples / 200 + values / 1e7,
     }

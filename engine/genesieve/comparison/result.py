@@ -13,7 +13,8 @@ FORMAT_VERSION = 1
 
 class ListedGene(Record):
     gene: str
-    symbol: str  # empty where unknown
+    symbol: str = ""  # empty where unknown
+    description: str = ""
 
 
 class SharedGene(ListedGene):

@@ -147,7 +147,7 @@ def _svm_weights(z: Array, task: Task) -> Array:
 def _f_statistic(z: Array, task: Task) -> Array:
     with np.errstate(divide="ignore"):  # a gene that is constant within each class has an infinite F
         statistic: Array = task.either(f_classif, f_regression)(z, task.y)[0]
-    return np.abs(statistic).clip(max=1e12)  # rounding can leave that infinity negative
+    return np.nan_to_num(np.abs(statistic)).clip(max=1e12)  # rounding can leave that infinity negative
 
 
 def _chi_square(z: Array, task: Task) -> Array:
