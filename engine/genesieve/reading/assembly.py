@@ -62,10 +62,9 @@ def _sheets(file: File | None, ledger: Ledger) -> list[Sheet]:
 
 def _matrix(path: Path, sheets: list[Sheet], ledger: Ledger) -> tuple[Matrix, list[Sheet], str]:
     """The matrix, the file's other tables where no sheet was given, and the file's hash."""
-    with opened(path, ledger.limits) as file:
+    with ThreadPoolExecutor(1) as background, opened(path, ledger.limits) as file:
+        sha256 = background.submit(_sha256, path)
         table = format_of(file).table(file, ledger)
-    with ThreadPoolExecutor(1) as beside:
-        sha256 = beside.submit(_sha256, path)
         others = [] if sheets else table.beside()
         return matrix_of(table, sheets or others, ledger), others, sha256.result()
 

@@ -16,6 +16,7 @@ _NOTHING = re.compile(
 # Among values these stand for a missing one, but among labels each can be a class.
 NO_VALUE = frozenset({"null", "none", "-", "–", "—", "nd", "n.d.", "missing", "filtered"})
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff]")
+_PUNCTUATION = re.compile(r"[\W_]+")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:([.,' \u00a0\u202f’])\d{3})(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
 _UNCLEAR = re.compile(r"-?[1-9]\d{0,2}([.,])\d{3}")
 _DECIMAL = re.compile(r"-?(?:\d[\d.,' \u00a0\u202f]*)?([.,])\d+(?:[eE][-+]?\d+)?")
@@ -30,7 +31,9 @@ def clean(text: str) -> str:
 
 def plain(name: str) -> str:
     """A name without case or punctuation: 'Patient.ID' is 'patient id'."""
-    return re.sub(r"[\W_]+", " ", unicodedata.normalize("NFKC", name).casefold()).strip() or name
+    if name.isascii() and name.isalnum():
+        return name.lower()
+    return _PUNCTUATION.sub(" ", unicodedata.normalize("NFKC", name).casefold()).strip() or name
 
 
 def shape(name: str) -> str:

@@ -11,6 +11,7 @@ from genesieve.reading.cells import plain
 from genesieve.records import Array
 
 LOOKED_AT = 200  # values of each line
+END = 30  # lines
 UNLIKE = "its scale is unlike the rest"
 
 
@@ -23,6 +24,8 @@ def by_name(names: dict[int, str], are_genes: bool) -> dict[int, str]:
     reasons, doubtful = {}, set()
     for at, name in names.items():
         spelled = plain(name)
+        if not (vocabulary.is_header(spelled) or "_" in name or name.startswith(("#", "ambiguous"))):
+            continue
         if vocabulary.SUMMARY.fullmatch(name) or vocabulary.TOTAL.fullmatch(spelled):
             reasons[at] = "a total"
         elif (marked and name.startswith(("_", "#CLASS"))) or (
@@ -48,6 +51,8 @@ def by_scale(numbers: Array, across: Array, lines: Array) -> list[int]:
     """Of the columns `lines` of `numbers`, those whose values in the rows `across` are of another kind."""
     if len(lines) < 6 or len(across) < 6:
         return []
+    if len(lines) > 10 * LOOKED_AT:
+        lines = np.concatenate([lines[:END], lines[END : -END : len(lines) // (5 * LOOKED_AT)], lines[-END:]])
     part = np.abs(numbers[np.ix_(across[:: 1 + len(across) // LOOKED_AT], lines)])
     part[~np.isfinite(part)] = 0
     filled = np.count_nonzero(part, 0)
@@ -56,7 +61,7 @@ def by_scale(numbers: Array, across: Array, lines: Array) -> list[int]:
     whole, level = varies & ~fractional, part.sum(0) / filled.clip(min=1)
 
     # Covariates sit at an end of the table, so the middle shows what is usual.
-    end = min(30, len(lines) // 4)
+    end = min(END, len(lines) // 4)
     middle = slice(end, len(lines) - end)
     highest = level[middle].max()
     unlike = level > (

@@ -23,7 +23,7 @@ from genesieve.reading.limits import Limits
 
 HEAD = 1 << 18
 CHUNK = 1 << 20
-LONGEST_CELL = 100  # characters, on average over a line
+LONGEST_LINE = 50_000_000  # characters
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932", "gb18030"]
 Line = tuple[int, str]  # with its number in the file
 
@@ -32,7 +32,6 @@ Line = tuple[int, str]  # with its number in the file
 class File:
     name: str
     stream: IO[bytes]
-    limits: Limits
 
     def rewound(self) -> IO[bytes]:
         self.stream.seek(0)
@@ -53,19 +52,24 @@ class File:
 
     def lines(self) -> Iterator[Line]:
         """The lines without their ends, whichever kind those are."""
-        longest = LONGEST_CELL * self.limits.max_side
         text = io.TextIOWrapper(_Borrowed(self.rewound()), self.encoding, errors="replace")
-        for number, line in enumerate(iter(partial(text.readline, longest), ""), 1):
-            if len(line) == longest:
-                self.limits.check_table(self.name, 1, longest)
-            yield number, line.rstrip("\n").lstrip("\ufeff")
+        number, rest = 1, ""
+        for chunk in iter(lambda: text.read(max(HEAD, len(rest))), ""):
+            *lines, rest = (rest + chunk.replace("\ufeff", "")).split("\n")
+            if len(rest) > LONGEST_LINE:
+                raise InputError(
+                    f"{self.name}, line {number + len(lines)} is too long for a row: is it a table?"
+                )
+            yield from enumerate(lines, number)
+            number += len(lines)
+        yield number, rest
 
     def count_lines(self) -> int:
         self.stream.seek(0)
-        ends = np.zeros(2, int)
+        ends, end = 0, b"\n" if b"\n" in self.head or b"\r" not in self.head else b"\r"
         while chunk := self.stream.read(CHUNK):
-            ends += [np.count_nonzero(np.frombuffer(chunk, np.uint8) == end) for end in b"\n\r"]
-        return int(ends[0] or ends[1])
+            ends += int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord(end)))
+        return ends
 
 
 class _Borrowed(io.BufferedReader):
@@ -94,13 +98,13 @@ def opened(path: Path, limits: Limits) -> Iterator[File]:
         except zipfile.BadZipFile:
             raise damaged(path.name) from None
         if packed is None:
-            yield File(path.name, stream, limits)
+            yield File(path.name, stream)
             return
         with tempfile.TemporaryFile() as copy:
             for chunk in _chunks(path.name, packed):
                 limits.check_bytes(path.name, copy.tell() + len(chunk))
                 copy.write(chunk)
-            yield File(path.name, copy, limits)
+            yield File(path.name, copy)
 
 
 def damaged(name: str) -> InputError:

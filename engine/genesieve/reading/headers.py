@@ -48,7 +48,7 @@ def _starts_with_values(grid: Grid) -> bool:
         or (in_second & ~in_first & (np.array(grid.header[1:]) != "")).mean() > 0.2
     ):
         return False
-    if not in_first.any() or any(vocabulary.HEADER.fullmatch(plain(name)) for name in grid.header[:3]):
+    if not in_first.any() or any(vocabulary.is_header(plain(name)) for name in grid.header[:3]):
         return False
     numbers = grid.numbers[0, 1:][in_first]
     if len(numbers) == 1 or len(np.unique(numbers)) < len(numbers) or shape(corner) == shape(below):

@@ -21,7 +21,7 @@ from genesieve.reading.sides import Side, sides_of
 from genesieve.records import Array
 
 MOST_DESCRIPTIONS = 2000
-BLOCK = 1 << 18
+BLOCK = 1 << 16
 
 
 @dataclass
@@ -248,7 +248,10 @@ def _take(grid: Grid, rows: list[int], columns: list[int]) -> Array:
     values = np.empty((len(rows), len(columns)), np.float32)
     source, target = (grid.numbers.T, values.T) if grid.turned else (grid.numbers, values)
     lines, places = (columns, np.array(rows)) if grid.turned else (rows, np.array(columns))
-    step = max(1, BLOCK // len(places))
+    if places[-1] - places[0] + 1 == len(places):  # a slice needs no copy
+        source, places = source[:, places[0] : places[-1] + 1], places[:0]
+    step = max(1, BLOCK // source.shape[1])
     for start in range(0, len(lines), step):
-        target[start : start + step] = source[lines[start : start + step]].take(places, 1)
+        block = source[lines[start : start + step]]
+        target[start : start + step] = block.take(places, 1) if len(places) else block
     return values

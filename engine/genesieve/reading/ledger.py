@@ -10,7 +10,7 @@ from genesieve.dataset import SetAside
 from genesieve.options import ReadOptions
 from genesieve.reading.cells import plain
 from genesieve.reading.limits import Limits
-from genesieve.reading.vocabulary import LABEL
+from genesieve.reading.vocabulary import LABEL, is_header
 
 
 @dataclass
@@ -33,6 +33,11 @@ class Ledger:
         return {
             plain(name) for name in (options.label, options.subject, options.batch, *options.keep) if name
         }
+
+    def may_describe(self, name: str) -> bool:
+        """Whether a line, by its name alone, may describe samples or genes, and so must keep its exact text."""
+        spelled = plain(name)
+        return name.startswith(("_", "#")) or spelled in self.named or is_header(spelled)
 
     def is_label(self, spelled: str) -> bool:
         return spelled == plain(self.options.label) if self.options.label else bool(LABEL.fullmatch(spelled))

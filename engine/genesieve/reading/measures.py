@@ -14,6 +14,7 @@ Pairs = dict[int, tuple[str, str]]  # a column's sample and measure
 
 _MEASURE = re.compile(vocabulary.MEASURE)
 _WORDS = vocabulary.MEASURE.replace(" ", "[-_. ]")
+_ANY_MEASURE = re.compile(_WORDS, re.IGNORECASE)
 _SUFFIXED = re.compile(rf"(?P<sample>.+?)[-_. :(]+(?P<measure>{_WORDS})\)?", re.IGNORECASE)
 _PREFIXED = re.compile(rf"(?P<measure>{_WORDS})[-_. :]+(?P<sample>.+)", re.IGNORECASE)
 
@@ -48,6 +49,8 @@ def stacked(header: list[str], below: list[str], columns: list[int]) -> Pairs:
 
 def in_header(header: list[str], columns: list[int], file_stem: str) -> Pairs:
     """Measures told from one row of header."""
+    if not _ANY_MEASURE.search(" ".join(header[:60] + header[-60:])):
+        return {}
     return _interleaved(header, columns) or _affixed(header, columns) or _alone(header, columns, file_stem)
 
 

@@ -33,7 +33,7 @@ def subjects_of(
         "have the same subject": _groups(map(spelling, column or [])),
         "have one TCGA patient's barcode": _groups(patients),
         "have the same name": _groups(names),
-        "have identical values": _groups(hash(row.tobytes()) for row in values),
+        "have identical values": _identical(values),
     }
     leaders = list(range(len(samples)))
 
@@ -60,6 +60,15 @@ def subjects_of(
     heads = sorted(set(firsts))
     titles = numbered([(column and column[at]) or patients[at] or names[at] for at in heads])
     return list(map(dict(zip(heads, titles, strict=True)).__getitem__, firsts))
+
+
+def _identical(values: Array) -> list[list[int]]:
+    alike = _groups(row[:: 1 + len(row) // 500].tobytes() for row in values)
+    return [
+        [group[at] for at in same]
+        for group in alike
+        for same in _groups(hash(values[at].tobytes()) for at in group)
+    ]
 
 
 def _groups(keys: Iterable[Hashable]) -> list[list[int]]:

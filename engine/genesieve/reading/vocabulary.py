@@ -85,5 +85,10 @@ def _any(*patterns: re.Pattern[str]) -> re.Pattern[str]:
 
 ABOUT_SAMPLE = _any(LABEL, LABEL_LIKE, SUBJECT, SAMPLE_ID, NUISANCE, COVARIATE)
 ABOUT_GENE = _any(GENE_ID, SYMBOL, DESCRIPTION, GENE_DETAIL, STATISTIC)
-HEADER = _any(ABOUT_SAMPLE, ABOUT_GENE)
+_HEADER = _any(ABOUT_SAMPLE, ABOUT_GENE, TOTAL)
 ID = _any(SAMPLE_ID, SUBJECT, GENE_ID, SYMBOL)
+_SERIAL = re.compile(r"\w*\d|\d+ (?:\w )?at")  # most genes' and samples' names, and no header
+
+
+def is_header(spelled: str) -> bool:
+    return not _SERIAL.fullmatch(spelled) and bool(_HEADER.fullmatch(spelled))

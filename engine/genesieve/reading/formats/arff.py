@@ -7,8 +7,9 @@ from itertools import chain
 from genesieve.errors import InputError
 from genesieve.reading.files import File, Line
 from genesieve.reading.formats.gct import sheets as sheets
-from genesieve.reading.grid import Table, grid_of
+from genesieve.reading.grid import Table
 from genesieve.reading.ledger import Ledger
+from genesieve.reading.parsing import grid_of
 from genesieve.reading.rows import JOIN, peek, split
 
 QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""

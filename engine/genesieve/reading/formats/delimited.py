@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from genesieve.reading.files import File, Line
-from genesieve.reading.grid import Table, grid_of
+from genesieve.reading.grid import Table
 from genesieve.reading.ledger import Ledger
+from genesieve.reading.parsing import grid_of
 from genesieve.reading.rows import from_header, peek, separator_of, split
 from genesieve.reading.sheets import Sheet, sheet_of
 

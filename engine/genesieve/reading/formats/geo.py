@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from genesieve.errors import InputError
 from genesieve.reading.cells import numbered
 from genesieve.reading.files import File, Line, damaged
-from genesieve.reading.grid import Table, grid_of
+from genesieve.reading.grid import Table
 from genesieve.reading.ledger import Ledger
+from genesieve.reading.parsing import grid_of
 from genesieve.reading.rows import cells_of, is_blank, split
 from genesieve.reading.sheets import Sheet, sheet_of
 

@@ -7,10 +7,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet
 
-from genesieve.reading.cells import as_text, clean
+from genesieve.reading.cells import Notation, as_text, clean
 from genesieve.reading.files import File, damaged
-from genesieve.reading.grid import Grid, Table, Texts, describes
+from genesieve.reading.grid import Grid, Table, Texts
 from genesieve.reading.ledger import Ledger
+from genesieve.reading.parsing import meanings
 from genesieve.reading.sheets import Sheet, check_cells
 
 BATCH = 1 << 22  # values unpacked at a time
@@ -20,20 +21,18 @@ def table(file: File, ledger: Ledger) -> Table:
     with _opened(file, ledger) as (parquet, header, order):
         numbers = np.full((parquet.metadata.num_rows + 1, len(header)), np.nan, np.float32)
         kept = [Texts.column(0, header).T]
-        as_texts = [not at or describes(name, ledger) for at, name in enumerate(header)]
+        as_texts = [not at or ledger.may_describe(name) for at, name in enumerate(header)]
         row = 1
         for batch in parquet.iter_batches(max(1024, BATCH // len(header)), use_threads=False):
             for at, column in enumerate(map(batch.column, order)):
                 is_number = pa.types.is_floating(column.type) or pa.types.is_integer(column.type)
-                if is_number or pa.types.is_decimal(column.type):
-                    floats = column.cast(pa.float32(), safe=False)
-                    numbers[row : row + len(batch), at] = floats.to_numpy(zero_copy_only=False)
-                    if as_texts[at]:
-                        texts = Texts.column(at, _texts(column), row)
-                        kept.append(texts._replace(is_word=np.zeros(len(batch), bool)))
+                cells = numbers[row : row + len(batch), at]
+                if is_number and not as_texts[at]:
+                    cells[:] = column.cast(pa.float32(), safe=False).to_numpy(zero_copy_only=False)
                 else:
-                    numbers[row : row + len(batch), at], texts = Texts.parse(at, _texts(column), row)
-                    kept.append(texts)
+                    texts = _texts(column)
+                    cells[:], is_word, _ = meanings(texts, Notation(grouped=False))
+                    kept.append(Texts.column(at, texts, row, is_word))
             row += len(batch)
     return Table(file.name, "Parquet", Grid(numbers, Texts.join(kept)))
 

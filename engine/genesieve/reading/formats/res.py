@@ -5,8 +5,9 @@ from itertools import chain
 from genesieve.reading.files import File
 from genesieve.reading.formats.gct import check_size
 from genesieve.reading.formats.gct import sheets as sheets
-from genesieve.reading.grid import Table, grid_of
+from genesieve.reading.grid import Table
 from genesieve.reading.ledger import Ledger
+from genesieve.reading.parsing import grid_of
 from genesieve.reading.rows import JOIN, cells_of, is_blank, split
 
 
@@ -18,6 +19,6 @@ def table(file: File, ledger: Ledger) -> Table:
     ledger.limits.check_matrix(file.name, len(samples), genes)
     header = JOIN.join(["Description", "Accession", *(sample + JOIN + "call" for sample in samples)])
     body = (row for row in rows if not is_blank(row[1]))
-    grid = grid_of(chain([(number, header)], body), file.name, ledger, "\t")
+    grid = grid_of(chain([(number, header)], body), file.name, ledger, "\t", genes)
     check_size(file.name, grid, genes, 1)
     return Table(file.name, "RES", grid, orientation="genes-in-rows")

@@ -11,8 +11,9 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Cell
 from genesieve.errors import InputError
 from genesieve.reading.cells import as_text
 from genesieve.reading.files import File, Line, damaged
-from genesieve.reading.grid import Table, grid_of
+from genesieve.reading.grid import Table
 from genesieve.reading.ledger import Ledger, some
+from genesieve.reading.parsing import grid_of
 from genesieve.reading.rows import JOIN, from_header
 from genesieve.reading.sheets import Sheet, not_a_sheet, sheet_of
 
