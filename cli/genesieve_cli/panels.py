@@ -13,7 +13,7 @@ PATHWAYS_SHOWN = 10
 
 
 def add_commands(commands: Commands) -> None:
-    parser = _add_run(add_command(commands, predict))
+    parser = _add_run(add_command(commands, predict, "RUN_DIR MATRIX --out CSV"))
     parser.add_argument(
         "--out", metavar="CSV", type=Path, required=True, help="The file for the predictions."
     )
@@ -24,7 +24,7 @@ def add_commands(commands: Commands) -> None:
     )
     add_files(parser, "+")
 
-    parser = _add_run(add_command(commands, pathways))
+    parser = _add_run(add_command(commands, pathways, "RUN_DIR GMT"))
     parser.add_argument("gmt", metavar="GMT", type=Path, help="Gene sets, such as MSigDB's Hallmark file.")
     parser.add_argument("--out", metavar="CSV", type=Path, help="A file for the whole table.")
 
@@ -53,7 +53,7 @@ def predict(arguments: argparse.Namespace) -> None:
 
 
 def pathways(arguments: argparse.Namespace) -> None:
-    """Test a run's genes for over-representation in the gene sets of a GMT file."""
+    """Find the gene sets that a run's genes are enriched in."""
     from genesieve.pathways import enrich
     from genesieve.result import Result
 

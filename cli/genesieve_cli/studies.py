@@ -19,7 +19,7 @@ GENES_SHOWN = 10
 
 
 def add_commands(commands: Commands) -> None:
-    parser = add_command(commands, run)
+    parser = add_command(commands, run, "MATRIX --out DIR")
     _add_job(parser, Settings)
     parser.add_argument(
         "--pathways",
@@ -29,8 +29,8 @@ def add_commands(commands: Commands) -> None:
         default=[],
         help="Test the selected genes against these gene sets, in the report too. (repeat for several)",
     )
-    _add_job(add_command(commands, compare), CompareSettings)
-    parser = add_command(commands, inspect)
+    _add_job(add_command(commands, compare, "MATRIX --out DIR"), CompareSettings)
+    parser = add_command(commands, inspect, "MATRIX")
     parser.add_argument("--json", action="store_true", help="Print everything, as the HTTP API gives it.")
     _add_study(parser)
 
@@ -141,7 +141,7 @@ def compare(arguments: argparse.Namespace) -> None:
 
 
 def inspect(arguments: argparse.Namespace) -> None:
-    """Show how the files are read, and all that was guessed or set aside."""
+    """Show how the files are read, and what was guessed."""
     data = _read(arguments)
     from genesieve.reading.review import review
     from genesieve_cli.inspection import lines

@@ -19,10 +19,17 @@ Commands: TypeAlias = "argparse._SubParsersAction[Any]"
 MOST_CHOICES = 12
 
 
-def add_command(commands: Commands, handler: Callable[[argparse.Namespace], None]) -> argparse.ArgumentParser:
+def add_command(
+    commands: Commands, handler: Callable[[argparse.Namespace], None], usage: str
+) -> argparse.ArgumentParser:
     """A command named and described by its handler."""
-    words = handler.__doc__ or ""
-    parser: argparse.ArgumentParser = commands.add_parser(handler.__name__, help=words, description=words)
+    summary = handler.__doc__ or ""
+    parser: argparse.ArgumentParser = commands.add_parser(
+        handler.__name__,
+        help=summary[:1].lower() + summary[1:-1],
+        description=summary,
+        usage=f"%(prog)s {usage} [options]",
+    )
     parser.set_defaults(handler=handler)
     return parser
 

@@ -44,7 +44,7 @@ class Reference(Record):
     """The training samples' distribution, on the model's log-like scale. NaN for a gene never analysed."""
 
     levels: Doubles  # each gene's mean
-    # Each gene's value in one training sample, taken in turn. Over any subset of the genes these are
+    # One of each gene's values, at a quantile of its own. Over any subset of the genes these are
     # distributed as a training sample's values are, which the means, being less spread out, are not.
     mosaic: Doubles
     shift: float = 0  # the most that is usual in a training sample's `Likeness`
@@ -133,11 +133,13 @@ def _levels_and_mosaic(logged: Array) -> tuple[Array, Array]:
     distribution = np.sort(logged).mean(0)
     even = np.array([by_rank(row, distribution) for row in logged])
     levels = even.mean(0)
-    return levels, even[levels.argsort().argsort() % len(even), np.arange(len(levels))]
+    # Steps of the golden ratio give genes of a like level quantiles that are evenly spread.
+    quantiles = levels.argsort().argsort() * (5**0.5 - 1) / 2 % 1
+    return levels, np.sort(even, axis=0)[(quantiles * len(even)).astype(int), np.arange(len(levels))]
 
 
 def by_rank(values: Array, distribution: Array) -> Array:
-    """Quantile normalisation to a sorted `distribution`. Tied values share the mean of their ranks' values."""
+    """Quantile normalisation to a sorted `distribution`. Ties get the mean over their ranks."""
     _, level, ties = np.unique(values, return_inverse=True, return_counts=True)
     ranked: Array = (np.add.reduceat(distribution, ties.cumsum() - ties) / ties)[level]
     return ranked

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, TypeVar, get_origin
 
 from genesieve.errors import InputError
-from genesieve.example import example_files
 from genesieve.settings import Choices, Settings
 
 if TYPE_CHECKING:
@@ -16,7 +15,12 @@ if TYPE_CHECKING:
 C = TypeVar("C", bound=Choices)
 
 PAIR = re.compile(r"((?:\\.|[^\\=])*)=(.*)", re.DOTALL)  # NAME=VALUE, where a name may hold \=
-BOUNDS = {"minimum": "from", "exclusiveMinimum": "above", "maximum": "up to", "exclusiveMaximum": "below"}
+BOUNDS = {
+    "minimum": "at least",
+    "exclusiveMinimum": "above",
+    "maximum": "at most",
+    "exclusiveMaximum": "below",
+}
 METAVARS = {"integer": "N", "number": "X", "object": "NAME=VALUE"}
 
 
@@ -43,11 +47,11 @@ def add_flags(parser: "argparse._ActionsContainer", model: type[Choices]) -> Non
 
 
 def _help(schema: dict[str, Any]) -> str:
-    facts = [" ".join(f"{word} {schema[key]}" for key, word in BOUNDS.items() if key in schema)]
+    facts = [", ".join(f"{word} {schema[key]}" for key, word in BOUNDS.items() if key in schema)]
     if schema.get("type") in ("array", "object"):
         facts.append("repeat for several")
     elif schema.get("default") is not None and schema.get("type") != "boolean":
-        facts.append(f"default {schema['default']}")
+        facts.append(f"default: {schema['default']}")
     aside = "; ".join(filter(None, facts))
     return schema.get("description", "") + (f" ({aside})" if aside else "")
 
@@ -104,10 +108,15 @@ def _texts(value: Any) -> list[str]:
 
 def command(source: "Source", settings: Choices) -> str:
     """What repeats a run or a comparison, typed in a POSIX shell in the folder that holds its files."""
+    from genesieve.example import example_files, is_example  # loads numpy, which --help must not
+
     words = ["genesieve", "run" if isinstance(settings, Settings) else "compare"]
     matrices, annotation = [_path(name) for name in source.matrices] or ["MATRIX"], source.annotation
-    if [*matrices, annotation] == [path.name for path in example_files().values()]:
-        matrices, annotation = ["--example"], None
+    if is_example(source):
+        matrices, annotation = (
+            ["--example"],
+            None if annotation == example_files()["annotation"].name else annotation,
+        )
     words += matrices
     for word, name in (("--sheet", source.sheet), ("--annotation", annotation)):
         words += [word, _path(name)] if name else []

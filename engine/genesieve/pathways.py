@@ -73,6 +73,8 @@ def read_gmt(path: str | Path) -> Library:
             raise InputError(
                 f"{path.name} is over the limit of {LARGEST_GMT:,} bytes: use some of its gene sets."
             )
+        if file.head.startswith(b"PK\x03\x04"):
+            raise InputError(f"{path.name} is a workbook: save it as tab-delimited text.")
         for number, line in file.lines():
             cells = [cell.strip().strip('"') for cell in line.split("\t")]
             if not cells[0] or cells[0].startswith("#"):

@@ -16,20 +16,23 @@ Labels = list[str | float | None]
 def labels_of(result: Result, data: Dataset) -> tuple[Labels, list[str]]:
     """A label or None for each sample, and notes on what was matched or left out."""
     nothing: Labels = [None] * len(data.samples)
-    if data.labels is None:
-        return nothing, []
     # A column that was only guessed may hold something else, such as age, and is then no cause to refuse.
-    meant = data.source.options.label is not None
-    given = np.asarray(data.labels).tolist()
-    used = [f"The labels are those of {data.label}."] if data.label else []
-    unused = [f"{data.label} does not look like the run's label, {result.study.label}, so it was not used."]
+    meant, own = data.source.options.label is not None, result.study.label
+    given: list[str] | list[float]
+    if not meant and own != data.label and own in data.columns:
+        column, given = own, data.columns[own]
+    elif data.labels is None:
+        return nothing, []
+    else:
+        column, given = data.label or "", np.asarray(data.labels).tolist()
+    used = [f"The labels are those of the column {column}."] if column else []
+    unused = [f"The column {column} does not look like the run's label, {own}, so it was not used."]
     if result.outcome.kind == "quantity":
-        if not meant and data.label != result.study.label:
+        if not meant and column != own:
             return nothing, unused
-        return [_number(label, data.label) for label in given], used
+        return [_number(label, column) for label in given], used
 
-    texts = [f"{label:g}" if isinstance(label, float) else str(label) for label in given]
-    texts = ["" if label != label else text for label, text in zip(given, texts, strict=True)]
+    texts = [label if isinstance(label, str) else "" if np.isnan(label) else f"{label:g}" for label in given]
     classes = {text: _class_of(text, result) for text in dict.fromkeys(texts) if text}
     unknown = [text for text, name in classes.items() if name is None]
     if classes and len(unknown) == len(classes):
@@ -47,7 +50,7 @@ def labels_of(result: Result, data: Dataset) -> tuple[Labels, list[str]]:
     return [classes.get(text) or text or None for text in texts], used
 
 
-def _number(label: str | float, column: str | None) -> float | None:
+def _number(label: str | float, column: str) -> float | None:
     try:
         number = float("nan" if label == "" else label)
     except ValueError:
