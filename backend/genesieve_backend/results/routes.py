@@ -1,7 +1,5 @@
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import lru_cache
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
@@ -15,9 +13,7 @@ from genesieve.downloads.catalogue import Download, offered
 from genesieve.errors import InputError
 from genesieve.figures import samples
 from genesieve.figures.gallery import gallery
-from genesieve.figures.style import Figure
 from genesieve.report.overview import Overview, overview
-from genesieve.result import Result
 from genesieve_backend.datasets.studies import review_of
 from genesieve_backend.dependencies import (
     CurrentUser,
@@ -73,7 +69,9 @@ def get_result(done: FinishedRun, session: Db, site: ThisSite) -> ResultPage:
     """A run or a comparison in words and tables, with the names of its figures and downloads."""
     return ResultPage(
         **dict(overview(done.result)),
-        figures=[ListedFigure.model_validate(each | {"name": name}) for name, each in _figures(done).items()],
+        figures=[
+            ListedFigure.model_validate(each | {"name": name}) for name, each in gallery(done.result).items()
+        ],
         downloads=[
             ListedDownload.model_validate(each._asdict() | {"name": name})
             for name, each in _downloads(done, session, site).items()
@@ -84,7 +82,7 @@ def get_result(done: FinishedRun, session: Db, site: ThisSite) -> ResultPage:
 @router.get("/runs/{run_id}/figures/{name}")
 def get_figure(done: FinishedRun, name: str) -> dict[str, Any]:
     """A Plotly figure, with its title and caption."""
-    figures = _figures(done)
+    figures = gallery(done.result)
     if name not in figures:
         raise Refusal(404, f"This run has no such figure: choose from {', '.join(figures)}.")
     return figures[name]
@@ -139,23 +137,6 @@ def get_pca(study: OwnStudy, site: ThisSite) -> dict[str, Any]:
     if figure is None:
         raise Refusal(409, "This study is unread, or too small for principal components: see its review.")
     return figure
-
-
-@dataclass(frozen=True)
-class _Stored:
-    """A result, known to the cache by its folder, whose name is never used again."""
-
-    folder: Path
-    result: Result | Comparison = field(compare=False)
-
-
-@lru_cache(maxsize=2)
-def _drawn(stored: _Stored) -> dict[str, Figure]:
-    return gallery(stored.result)
-
-
-def _figures(done: Finished) -> dict[str, Figure]:
-    return _drawn(_Stored(done.folder, done.result))
 
 
 def _downloads(done: Finished, session: Session, site: Site) -> dict[str, Download]:

@@ -157,8 +157,8 @@ def waterfall(result: Result, sample: int) -> Figure:
         traces.append(bars(slice(-1, None), names[-1:]))
     end = base + steps.sum()
     low, high = min(starts.min(), end), max(starts.max(), end)
-    pad = 0.08 * (high - low) or 1
-    scale = "Predicted {}" if outcome.kind == "quantity" else "Model's score for {}"
+    pad = 0.18 * (high - low) or 1
+    scale = "Predicted {}" if outcome.kind == "quantity" else "Score for {}"
     return style.figure(
         f"What drives the prediction for {result.study.samples[sample]}",
         f"From the average sample ({decimal(base)}) to this one ({decimal(end)}): red pushes toward "
@@ -168,7 +168,7 @@ def waterfall(result: Result, sample: int) -> Figure:
         height=max(260, 110 + 24 * len(names)),
         showlegend=False,
         barmode="overlay",
-        xaxis=axis(scale.format(text(outcome.names[output], 30)), range=[low - pad, high + pad]),
+        xaxis=axis(scale.format(text(outcome.names[output], 18)), range=[low - pad, high + pad]),
         yaxis=style.category_axis(autorange="reversed"),
-        shapes=[style.rule("x", base, "average"), style.rule("x", end, "this sample")],
+        shapes=[style.rule("x", base), style.rule("x", end, "sample")],
     ) | {"rows": ids}

@@ -31,7 +31,7 @@ def correlation_heatmap(result: Result) -> Figure:
     )
     stops = np.cumsum([0, *map(len, blocks)]) - 0.5
     borders = [
-        {"type": "rect", "x0": a, "x1": b, "y0": a, "y1": b, "line": {"color": "#1B1F24", "width": 1.2}}
+        {"type": "rect", "x0": a, "x1": b, "y0": a, "y1": b, "line": {"color": style.ON_CELLS, "width": 1.2}}
         for a, b in pairwise(stops.tolist())
     ]
     trace = {
@@ -72,7 +72,7 @@ def expression_heatmap(result: Result) -> Figure:
     genes = result.genes[:MOST_GENES]
     # Genes that are high in the same class lie together, which makes the blocks that readers look for.
     order = sorted(range(len(genes)), key=lambda j: (np.argmax(genes[j].effects), -max(genes[j].effects)))
-    cells = np.ix_(shown, order)
+    cells = np.ix_(shown, np.array(order))
     z = np.where(np.isnan(result.explanation.expression[cells]), np.nan, result.explanation.z[cells])
     ids = [result.study.samples[i] for i in shown]
     names = style.categories(ids, 40)
@@ -124,7 +124,9 @@ def _label_strip(outcome: Outcome, shown: Array, names: list[str]) -> list[Trace
 
     y = outcome.y[shown]
     if outcome.kind == "quantity":
-        shade = {"color": numbers(y, 5), "colorscale": style.SEQUENTIAL}
+        # Colours by name: Plotly warns of every number among the colours of bars.
+        heights = (y - y.min()) / (np.ptp(y) or 1)
+        shade = {"color": [f"hsl(258,48%,{90 - 52 * height:.0f}%)" for height in heights]}
         return [bars(np.arange(len(y)), [f"{value:.4g}" for value in y], shade)]
     colours = style.class_colours(outcome.names)
     return [

@@ -21,7 +21,9 @@ def thinned(outcome: Outcome, most: int) -> Array:
     order = np.argsort(outcome.y, kind="stable")
     if len(order) <= most:
         return order
-    edges = np.flatnonzero(np.diff(outcome.y[order])) + 1 if outcome.kind == "classes" else []
+    edges: Array | list[int] = (
+        np.flatnonzero(np.diff(outcome.y[order])) + 1 if outcome.kind == "classes" else []
+    )
     kept = []
     for group in np.split(order, edges):
         size = min(len(group), max(10, len(group) * most // len(order)))
@@ -121,14 +123,20 @@ def expression_by_label(result: Result, expression: Array) -> Figure:
             dots = points(samples[own].tolist(), x, expression[own], markers[name] | {"size": 6})
             dots["hovertemplate"] = "%{text}<br>%{y:.3~f}<extra></extra>"
             traces += [_box(k, expression[present & (outcome.y == k)], markers[name]["color"]), dots]
-    ticks = {"tickvals": list(range(len(markers))), "ticktext": [text(name, 18) for name in outcome.names]}
+    crowded = len(markers) > 5
+    ticks: dict[str, Any] = {
+        "tickvals": list(range(len(markers))),
+        "ticktext": [text(name, 18) for name in outcome.names],
+    }
     return style.figure(
         "Expression by class",
         "Each point is a sample; a box holds the middle half of its class." + note,
         traces,
-        height=300,
+        height=400 if crowded else 300,
         showlegend=False,
-        xaxis=axis(showgrid=False, range=[-0.6, len(markers) - 0.4], **ticks),
+        xaxis=axis(
+            showgrid=False, tickangle=90 if crowded else "auto", range=[-0.6, len(markers) - 0.4], **ticks
+        ),
         yaxis=yaxis,
     )
 

@@ -33,7 +33,7 @@ def _score_frame(result: Result, traces: list[Trace]) -> dict[str, Any]:
     """The y axis runs from chance to perfect, so that small differences look small."""
     chance = result.held_out.chance
     lowest = min([chance, *(y for trace in traces for y in trace["y"] if y is not None)])
-    bottom = lowest - (0.06 if result.held_out.score > chance + 0.2 else 0.2)
+    bottom = lowest - (0.1 if result.held_out.score > chance + 0.2 else 0.2)
     return {
         "yaxis": axis(score_axis_title(result.outcome), range=[bottom, 1.03]),
         "shapes": [style.rule("y", chance, "chance")],
@@ -99,7 +99,7 @@ def permutations(result: Result) -> Figure:
         f"lies to the right of them all; here p = {result.permutations.p_value:.2g}.",
         [trace],
         bargap=0.08,
-        xaxis=axis(score_axis_title(result.outcome), range=[low - 2 * step, high + 2 * step]),
+        xaxis=axis(score_axis_title(result.outcome), range=[low - 4 * step, high + 4 * step]),
         yaxis=axis("Shuffles", **({"dtick": 1} if len(scores) < 30 else {})),
         shapes=[mark],
     )

@@ -37,6 +37,7 @@ PALETTE = [
 TICK = 24  # characters of a name on an axis
 SYMBOLS = ["circle", "diamond", "square", "triangle-up", "x", "triangle-down", "cross"]
 INK = "#70767F"  # legible on both; a page that knows its theme replaces layout.font.color
+ON_CELLS = "#1B1F24"  # a heatmap's cells are light in either theme
 MUTED = "#9AA0A8"
 GRID = "rgba(128,134,144,0.2)"
 CLEAR = "rgba(0,0,0,0)"
@@ -44,7 +45,6 @@ CLEAR = "rgba(0,0,0,0)"
 ACCENT, SECOND = "#7B5CC7", "#1B9E9E"
 LOW, HIGH = "#3B7FC4", "#D6404E"
 DIVERGING = [[0, "#2166AC"], [0.25, "#85B6D8"], [0.5, "#F2F2F2"], [0.75, "#EE9A7C"], [1, "#B2182B"]]
-SEQUENTIAL = [[0, "#EDE8F8"], [1, "#5A3BA6"]]
 LOW_TO_HIGH = [[0, LOW], [0.5, "#B4AEBB"], [1, HIGH]]
 
 
@@ -87,7 +87,7 @@ def numbers(values: ArrayLike, digits: int = 3) -> Any:
     finite = np.isfinite(array)
     largest = np.abs(array[finite]).max(initial=0) or 1
     rounded = array.round(digits - int(np.ceil(np.log10(largest))))
-    return (rounded if finite.all() else np.where(finite, rounded.astype(object), None)).tolist()
+    return (rounded if finite.all() else np.where(finite, rounded, np.array(None))).tolist()
 
 
 def axis(title: str = "", **more: Any) -> dict[str, Any]:
@@ -158,11 +158,11 @@ def count_grid(names: list[str], counts: Array, shares: Array, hover: str) -> Tr
         "zmax": 1,
         "xgap": 2,
         "ygap": 2,
-        "colorscale": SEQUENTIAL,
+        "colorscale": [[0, "#F3F0FA"], [1, "#A088DE"]],
         "showscale": False,
         "text": [[f"{round(count, 1):g}" for count in row] for row in counts.tolist()],
         "texttemplate": "%{text}",
-        "textfont": {"size": 14 if len(names) < 7 else 10},
+        "textfont": {"size": 14 if len(names) < 7 else 11, "color": ON_CELLS},
         "hovertemplate": f"{hover}<extra></extra>",
     }
 

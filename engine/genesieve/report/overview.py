@@ -3,6 +3,7 @@
 from typing import Literal
 
 from genesieve.comparison.result import Comparison
+from genesieve.example import CREDIT, is_example
 from genesieve.figures.style import class_colours
 from genesieve.flags import command
 from genesieve.report import comparison, tables
@@ -68,13 +69,14 @@ def _classes(found: Result | Comparison) -> list[ClassSize]:
 
 def _provenance(found: Result | Comparison) -> list[Fact]:
     source = found.study.source
-    settings = found.settings.model_dump(exclude={"seed"}, exclude_none=True)
+    settings = found.settings.model_dump(exclude={"seed", "only"}, exclude_none=True)
     values = {
         "Files": ", ".join(filter(None, [*source.matrices, source.sheet, source.annotation])),
+        "Data": CREDIT if is_example(source) else None,
         "Input's SHA-256": source.sha256,
         "Label": found.study.label,
         "Seed": str(found.settings.seed),
-        "Settings": ", ".join(f"{name} {value}" for name, value in settings.items() if value != []),
+        "Settings": ", ".join(f"{name} {value}" for name, value in settings.items()),
         "Versions": ", ".join(f"{name} {version}" for name, version in found.versions.items()),
     }
     return [Fact(label=label, value=value) for label, value in values.items() if value]

@@ -84,7 +84,7 @@ def _accuracy(result: Result) -> str:
             f"{chance}."
         )
     return (
-        f"On {basis}, each held out in turn, {METRICS[result.outcome.metric]} was {decimal(held_out.score)} "
+        f"From {basis}, held-out {METRICS[result.outcome.metric]} was {decimal(held_out.score)} "
         f"(95% interval {span(held_out.interval)}), where {chance}."
     )
 
