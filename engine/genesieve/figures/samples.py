@@ -135,7 +135,7 @@ def expression_by_label(result: Result, expression: Array) -> Figure:
         height=400 if crowded else 300,
         showlegend=False,
         xaxis=axis(
-            showgrid=False, tickangle=90 if crowded else "auto", range=[-0.6, len(markers) - 0.4], **ticks
+            showgrid=False, tickangle=90 if crowded else None, range=[-0.6, len(markers) - 0.4], **ticks
         ),
         yaxis=yaxis,
     )
