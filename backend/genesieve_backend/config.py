@@ -4,11 +4,16 @@ from pathlib import Path
 from typing import Any, Self
 
 from platformdirs import user_data_path
-from pydantic import ByteSize, Field, SecretStr, ValidationError, field_validator
+from pydantic import ByteSize, Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 from sqlalchemy import URL
 
 from genesieve.errors import InputError
+
+SCHEMES = {
+    "database_url": ("postgresql://", "postgresql+psycopg://", "sqlite:///"),
+    "broker_url": ("redis://", "rediss://", "sqlite:///"),
+}
 
 
 class Config(BaseSettings):
@@ -37,6 +42,14 @@ class Config(BaseSettings):
     @classmethod
     def _absolute(cls, folder: Path) -> Path:
         return folder.expanduser().resolve()
+
+    @field_validator("database_url", "broker_url")
+    @classmethod
+    def _of_a_known_kind(cls, url: SecretStr | None, field: ValidationInfo) -> SecretStr | None:
+        schemes = SCHEMES[str(field.field_name)]
+        if url and not url.get_secret_value().startswith(schemes):
+            raise ValueError(f"it should start with {' or '.join(schemes)}")
+        return url
 
     @property
     def database(self) -> str:

@@ -55,7 +55,7 @@ def current_user(
     bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
 ) -> User:
     token = bearer.credentials if bearer else request.cookies.get(cookie_name(request), "")
-    user = accounts.bearer_of(session, token)
+    user = accounts.bearer_of(session, token, cookies=bearer is None)
     session.commit()  # gives the connection back, which an upload would otherwise hold for minutes
     if user is None:
         raise Refusal(

@@ -5,8 +5,10 @@ users/USER/incoming/ID/                  an upload or a reading in the making
           /runs/RUN/result.json          and parts/ until it is assembled
 """
 
+import errno
 import os
 import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -23,6 +25,8 @@ class Store:
     def make_private(self) -> None:
         try:
             self.root.mkdir(0o700, parents=True, exist_ok=True)
+            if self.root.stat().st_mode & stat.S_ISVTX:  # /tmp and the like, which root could close to all
+                raise PermissionError(errno.EPERM, "it is everyone's")
             self.root.chmod(0o700)
             (self.root / "users").mkdir(exist_ok=True)
         except OSError as error:

@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 
-from sqlalchemy import delete, or_, select, update
+from sqlalchemy import delete, false, or_, select, update
 from sqlalchemy.orm import Session
 
 from genesieve_backend.database import Now
@@ -35,8 +35,9 @@ def issue(session: Session, user: User, kind: str = "personal", token: str | Non
     return token
 
 
-def bearer_of(session: Session, token: str) -> User | None:
-    fresh = or_(Token.kind != "cookie", Token.created > Now() - COOKIE_SECONDS)
+def bearer_of(session: Session, token: str, cookies: bool = False) -> User | None:
+    """Whose token it is. A cookie counts only with `cookies`, so that one cannot be traded for another."""
+    fresh = or_(Token.kind != "cookie", Token.created > Now() - COOKIE_SECONDS if cookies else false())
     return session.scalar(select(User).join(Token).where(Token.hash == _hash(token), fresh))
 
 
@@ -56,8 +57,8 @@ def welcome_owner(session: Session, token: str | None, link: bool = False) -> st
     """
     owner = ensure(session, OWNER)
     own = select(Token.hash).where(Token.user_id == owner.id, Token.kind == "personal")
-    if set(session.scalars(own)) != ({_hash(token)} if token else set()):
-        revoke(session, owner)  # a changed token may have leaked, and been traded for cookies
+    if not token or session.scalar(own) != _hash(token):
+        revoke(session, owner)  # browsers too: while the port was free, it may have been a stranger's
         if token:
             issue(session, owner, token=token)
     session.execute(delete(Token).where(Token.kind == "link"))
