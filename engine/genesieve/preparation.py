@@ -19,8 +19,8 @@ def guess_scale(values: Array) -> Scale:
         return "logged"
     if (values < 0).any():
         return "intensities"
-    # Estimated counts are fractional, but like all counts they have many exact zeros.
-    whole = np.count_nonzero(values == np.rint(values)) == present
+    # Estimated counts can be fractional, but like all counts they have many exact zeros.
+    whole = np.count_nonzero(values == np.rint(values)) > present / 2
     return "counts" if whole or np.count_nonzero(values == 0) > 0.02 * present else "intensities"
 
 

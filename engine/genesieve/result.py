@@ -10,7 +10,7 @@ from genesieve.alignment import Reference
 from genesieve.dataset import Dataset, Source
 from genesieve.model import Model
 from genesieve.outcome import Outcome
-from genesieve.records import Doubles, Floats, Indices, Record, load
+from genesieve.records import Doubles, Floats, Indices, Packed, Record, load
 from genesieve.settings import Scale, Settings
 
 if TYPE_CHECKING:
@@ -113,10 +113,10 @@ class PanelSize(Record):
 class Explanation(Record):
     """The final model on the study's own samples."""
 
-    expression: Floats  # samples x genes, on the log-like scale; NaN where missing
-    z: Floats  # samples x genes, as the model sees them
+    expression: Packed  # samples x genes, on the log-like scale; NaN where missing
+    z: Packed  # samples x genes, as the model sees them
     # samples x genes x outputs. For a class, on the logit against the mean of the other classes'.
-    shap: Floats
+    shap: Packed
     base: Floats  # an output each: with a sample's SHAP values it sums to the model's output
     beta: float  # the rule's threshold on correlation; that on intensity is 1 / len(genes)
 
@@ -126,7 +126,7 @@ class CorrelationMap(Record):
 
     genes: Indices  # into `study.genes`
     clusters: Indices  # of each, as in `Gene.cluster`
-    matrix: Floats
+    matrix: Packed
 
 
 class BatchCheck(Record):
@@ -155,12 +155,12 @@ class Result(Record):
     outcome: Outcome
     genes: list[Gene]  # best first
     held_out: Evaluation
-    predictions: Floats  # held-out; repeats x samples x outputs: probabilities, or the quantity
+    predictions: Packed  # held-out; repeats x samples x outputs: probabilities, or the quantity
     baseline: Evaluation  # an F-test with a linear model, on the same folds
     iterations: list[Iteration]
     final_in_loop: InLoop
     sizes: list[PanelSize]
-    compact: PanelSize  # the first `size` genes; each fold chose its own size, so the score is honest
+    compact: PanelSize  # each fold chose its own size, so the score is honest; `size` is their median
     stability: float  # Nogueira's index over the folds' lists
     explanation: Explanation
     correlations: CorrelationMap

@@ -1,6 +1,7 @@
 """From the outputs of a run's parts to its result."""
 
 from dataclasses import asdict
+from statistics import median_high
 
 import numpy as np
 
@@ -42,7 +43,7 @@ def assemble(data: Dataset, settings: Settings, design: Design, parts: list[Part
         final_in_loop=whole.in_loop[-1],
         sizes=_sizes(design, folds, len(model.genes)),
         compact=PanelSize(
-            size=min(whole.compact, len(model.genes)),
+            size=min(median_high(fold.compact for fold in folds), len(model.genes)),
             held_out=design.evaluate(design.pool(fold.sizes[fold.compact] for fold in folds)),
         ),
         stability=nogueira([fold.genes for fold in folds], len(data.genes)),

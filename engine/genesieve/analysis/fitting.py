@@ -8,7 +8,7 @@ from genesieve.jobs import Progress
 from genesieve.model import Network
 from genesieve.records import Array
 from genesieve.result import InLoop
-from genesieve.selection.filter import explained
+from genesieve.selection.filter import anova
 from genesieve.selection.panels import compact_size, panel_sizes
 from genesieve.selection.search import Trained
 from genesieve.selection.sieve import Fit, sieve
@@ -20,7 +20,7 @@ from genesieve.validation.intervals import margin
 def whole(data: Dataset, settings: Settings, design: Design, progress: Progress) -> Part:
     fit = _fit(data, settings, design, slice(None), progress)
     sieve, columns = fit.sieve, fit.sieve.columns
-    sieve.announce("Panel sizes", 0.8)
+    sieve.announce("Explaining", 0.8)
     shap, base = sieve.shap(fit.model.network, fit.genes)
     found = Whole(
         model=fit.model,
@@ -29,7 +29,6 @@ def whole(data: Dataset, settings: Settings, design: Design, progress: Progress)
         clusters=[columns[sieve.clusters.members[k]] for k in dict.fromkeys(sieve.clusters.of(fit.genes))],
         shap=shap[sieve.rows.argsort()],
         base=base,
-        compact=compact_size(_panels(fit, settings)),
         dropped=np.setdiff1d(np.arange(len(data.genes)), columns),
     )
     return Part(whole=found, note=sieve.note)
@@ -48,7 +47,7 @@ def fold(data: Dataset, settings: Settings, design: Design, fold: Fold, progress
     gathered = [
         np.concatenate([step.selected for step in fit.rounds[:end]]) for end in range(1, len(fit.rounds))
     ]
-    by_f_test = np.argsort(-explained(sieve.z, sieve.outcome), kind="stable")[: settings.n_genes]
+    by_f_test = np.argsort(-anova(sieve.z, sieve.outcome), kind="stable")[: settings.n_genes]
     found = HeldOut(
         genes=fit.model.genes,
         final=final,
@@ -66,7 +65,7 @@ def fold(data: Dataset, settings: Settings, design: Design, fold: Fold, progress
 
 
 def batch(data: Dataset, settings: Settings, design: Design, fold: Fold, progress: Progress) -> Part:
-    return Part(batch=_held_out(data, settings, design, fold, progress))
+    return Part(batch=held_out(data, settings, design, fold, progress))
 
 
 def shuffle(data: Dataset, settings: Settings, design: Design, progress: Progress) -> Part:
@@ -74,7 +73,7 @@ def shuffle(data: Dataset, settings: Settings, design: Design, progress: Progres
         return lambda stage, share: progress(f"Fold {index + 1}", (index + share) / len(design.folds))
 
     folds = enumerate(design.folds)
-    pooled = design.pool(_held_out(data, settings, design, fold, within(index)) for index, fold in folds)
+    pooled = design.pool(held_out(data, settings, design, fold, within(index)) for index, fold in folds)
     return Part(shuffle=design.evaluate(pooled).score)
 
 
@@ -85,7 +84,7 @@ def _fit(data: Dataset, settings: Settings, design: Design, rows: Array | slice,
     )
 
 
-def _held_out(data: Dataset, settings: Settings, design: Design, fold: Fold, progress: Progress) -> Array:
+def held_out(data: Dataset, settings: Settings, design: Design, fold: Fold, progress: Progress) -> Array:
     model = _fit(data, settings, design, fold.train, progress).model
     return design.outcome.predictions(model(np.asarray(data.values[fold.test])))
 

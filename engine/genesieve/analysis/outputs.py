@@ -2,7 +2,7 @@
 
 from genesieve.jobs import Output
 from genesieve.model import Model
-from genesieve.records import Floats, Indices, Record
+from genesieve.records import Floats, Indices, Packed, Record
 from genesieve.result import InLoop
 
 
@@ -13,9 +13,8 @@ class Whole(Record):
     batches: list[Indices]  # the genes selected in each iteration
     in_loop: list[InLoop]  # of each iteration, then of the final model
     clusters: list[Indices]  # that hold a selected gene, in order of rank
-    shap: Floats
+    shap: Packed
     base: Floats
-    compact: int
     dropped: Indices
 
 

@@ -89,7 +89,7 @@ def _by_class_size(design: Design, pooled: Array) -> dict[str, float]:
         outcome.y,
         pooled[repeats, samples].argmax(1),
         average="weighted",
-        sample_weight=outcome._subject_weights(design.subjects[samples]),
+        sample_weight=outcome.subject_weights(design.subjects[samples]),
         zero_division=0,
     )
     return dict(zip(["precision", "recall", "f_score"], map(float, scores[:3]), strict=True))

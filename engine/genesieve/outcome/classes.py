@@ -124,7 +124,7 @@ class Classes(Record):
 
     def metrics(self, predictions: Array, subjects: Array | None = None) -> dict[str, float]:
         """Of the "up" class where there are two, else the mean over classes. NaN where undefined."""
-        count, weight = len(self.names), self._subject_weights(subjects)
+        count, weight = len(self.names), self.subject_weights(subjects)
         confusion = np.bincount(self.y * count + predictions.argmax(1), weight, count**2).reshape(
             count, count
         )
@@ -152,7 +152,7 @@ class Classes(Record):
         right = np.average(predictions.argmax(1) == self.y, weights=self._class_weights(subjects))
         return wilson(float(right), len(sizes) ** 2 / float((1 / sizes).sum()))
 
-    def _subject_weights(self, subjects: Array | None) -> Array:
+    def subject_weights(self, subjects: Array | None) -> Array:
         """A subject counts once in a class, however many samples or repeats it has."""
         if subjects is None:
             return np.ones(len(self.y))
@@ -161,7 +161,7 @@ class Classes(Record):
         return weights
 
     def _class_weights(self, subjects: Array) -> Array:
-        weights: Array = self._subject_weights(subjects) / self.sizes(subjects)[self.y]
+        weights: Array = self.subject_weights(subjects) / self.sizes(subjects)[self.y]
         return weights
 
     # Evidence

@@ -21,6 +21,8 @@ class Recipe:
     inner_folds: int
     networks: Literal["best", "averaged"]  # of the winning grid point's cross-validation networks
     beta: float
+    floor: float  # the intensity that a candidate must exceed, in mean intensities
+    ranking: Literal["intensity", "forward"]
     max_iterations: int = 10
     explainer: Literal["deep", "kernel"] = "deep"
 
@@ -40,21 +42,25 @@ PRESETS = {
         inner_folds=10,
         networks="best",
         beta=0.85,
+        floor=1.0,
+        ranking="intensity",
     ),
     "default": Recipe(
         clusters="stars",
         threshold=0.9,
         autoencoder="linear",
-        filter="anova",
-        candidates=50,
+        filter="ridge",
+        candidates=20,
         balance="weights",
         hidden=((16,),),
-        rates=(1e-2,),
-        steps=50,
-        decay=0.01,
+        rates=(2e-2,),
+        steps=40,
+        decay=0.03,
         inner_folds=5,
         networks="averaged",
         beta=0.85,
+        floor=0.25,
+        ranking="forward",
     ),
 }
 

@@ -31,12 +31,13 @@ class Impact:
         """Toward the output on which each gene acts most."""
         return np.take_along_axis(self.correlations, self.intensities.argmax(1)[:, None], 1)[:, 0]
 
-    def passes(self, beta: float) -> Array:
-        passes: Array = (np.abs(self.correlation) > beta) & (self.intensity > self.intensity.mean())
+    def passes(self, beta: float, floor: float = 1.0) -> Array:
+        """`floor` is the intensity to exceed, in mean intensities."""
+        passes: Array = (np.abs(self.correlation) > beta) & (self.intensity > floor * self.intensity.mean())
         return passes
 
-    def select(self, beta: float) -> Array:
+    def select(self, beta: float, floor: float) -> Array:
         """The genes that pass, most intense first; if none does, the most intense, so the loop moves on."""
         order = np.argsort(-self.intensity, kind="stable")
-        passing: Array = order[self.passes(beta)[order]]
+        passing: Array = order[self.passes(beta, floor)[order]]
         return passing if len(passing) else order[:1]

@@ -13,8 +13,10 @@ from genesieve.records import Array
 from genesieve.selection.clusters import Clusters
 from genesieve.selection.device import choose_device
 from genesieve.selection.explain import background_of, deep_shap, kernel_shap
-from genesieve.selection.filter import Pool, explained
+from genesieve.selection.filter import anova, ridge
 from genesieve.selection.order import canonical_order, numbered_as_met
+from genesieve.selection.pool import Pool
+from genesieve.selection.ranking import forward
 from genesieve.selection.recipe import recipe_of
 from genesieve.selection.rule import Impact
 from genesieve.selection.search import Search, Trained
@@ -60,22 +62,32 @@ class Sieve:
 
     def run(self) -> "Fit":
         recipe, pool = self.recipe, Pool(self.clusters, self.recipe.autoencoder == "deep", self.seed)
-        relevance = explained(self.z, self.outcome)
+        relevance = self.relevance()
         chosen, rounds = np.empty(0, np.intp), []
         while len(chosen) < self.n_genes and len(rounds) < recipe.max_iterations:
             self.announce(f"Iteration {len(rounds) + 1}", 0.7 * len(chosen) / self.n_genes)
             candidates = pool.candidates(relevance, recipe.candidates)
             trained = self.search.find_model(candidates)
             impact = self.impact(trained.network, candidates)
-            selected = candidates[impact.select(recipe.beta)][: self.n_genes - len(chosen)]
+            selected = candidates[impact.select(recipe.beta, recipe.floor)][: self.n_genes - len(chosen)]
             pool.remove(selected)
             chosen = np.append(chosen, selected)
             rounds.append(Round(candidates, trained, selected))
         self.announce("Final model", 0.7)
         final = self.search.find_model(chosen)
-        ranks = np.argsort(-self.impact(final.network, chosen).intensity, kind="stable")
+        ranks = self.ranks(final.network, chosen)
         final = replace(final, network=final.network.reordered(ranks))
         return Fit(self, rounds, chosen[ranks], final, self.model(final.network, chosen[ranks]))
+
+    def relevance(self) -> Array:
+        if self.recipe.filter == "ridge":
+            return ridge(self.z, self.prepared.scaler.spread, self.outcome)
+        return anova(self.z, self.outcome)
+
+    def ranks(self, network: Network, genes: Array) -> Array:
+        if self.recipe.ranking == "forward":
+            return forward(self.z[:, genes], self.outcome)
+        return np.argsort(-self.impact(network, genes).intensity, kind="stable")
 
     def announce(self, stage: str, share: float) -> None:
         self.stage = stage, share
