@@ -23,6 +23,8 @@ from genesieve.selection.order import canonical_order, numbered_as_met
 from genesieve.selection.sieve import sieve
 from genesieve.validation.design import Design, Fold
 
+Steps = tuple[str, ...]  # a step, named by those that lead up to it
+
 
 class Fitting:
     """The steps see the training samples and the held-out values, and never a held-out label."""
@@ -38,15 +40,13 @@ class Fitting:
         self.task = Task(design.outcome.take(train), subjects, settings.n_genes, settings.seed)
         self.device = choose_device(settings.device, values.size)
         self.progress, self.share = progress, 0.0
-        self.steps: dict[tuple[str, ...], tuple[Any, float]] = {}  # what each gave or raised, and its seconds
+        self.steps: dict[Steps, tuple[Any, float]] = {}  # what each gave or raised, and its seconds
+        self.shares: dict[Steps, float] = {}
         self.cancelled = False
         self.note: str | None = None
 
     def run(self, methods: list[Method]) -> Part:
-        # The share of the part that each step stands for. Learning features outweighs all that follows.
-        paths = {path for method in methods for path in _paths(method)}
-        weights = {path: len(paths) if path in [("autoencoder",), ("dbn",)] else 1 for path in paths}
-        self.shares = {path: weight / sum(weights.values()) for path, weight in weights.items()}
+        self.shares = _shares(methods)
         attempts = {method.key: self._attempt(method) for method in methods}
         return Part(attempts=attempts, note=self.note)
 
@@ -64,17 +64,14 @@ class Fitting:
         return Attempt(predictions=predictions, genes=genes if method.lists_genes else None, seconds=seconds)
 
     def _sieve(self, method: Method) -> tuple[Array, Array | None]:
-        settings = self.settings.of_a_run(preset=PRESETS[method.selector])
+        settings, (path,) = self.settings.of_a_run(preset=PRESETS[method.selector]), _paths(method)
         fit = self._step(
-            *_paths(method),
-            work=lambda task: sieve(
-                self.values, task.outcome, task.subjects, settings, self.scale, task.progress
-            ),
+            path,
+            lambda task: sieve(self.values, task.outcome, task.subjects, settings, self.scale, task.progress),
         )
         self.note = self.note or fit.sieve.note
-        return fit.model.genes, self.task.outcome.predictions(fit.model(self.unseen)) if len(
-            self.unseen
-        ) else None
+        predictions = self.task.outcome.predictions(fit.model(self.unseen)) if len(self.unseen) else None
+        return fit.model.genes, predictions
 
     def _pipeline(self, method: Method) -> tuple[Array, Array | None]:
         select, classify = getattr(selectors, method.selector), getattr(classifiers, method.classifier)
@@ -101,7 +98,7 @@ class Fitting:
             self.note = "The graphics card ran out of memory, so some networks were trained on the CPU."
         return represent(*prepared, task, torch.device("cpu"))
 
-    def _step(self, path: tuple[str, ...], work: Callable[[Task], Any]) -> Any:
+    def _step(self, path: Steps, work: Callable[[Task], Any]) -> Any:
         if path not in self.steps:
             begun, share = self.share, self.shares[path]
             task = replace(self.task, progress=lambda stage, done: self._report(stage, begun + share * done))
@@ -124,7 +121,14 @@ class Fitting:
         self.cancelled = False
 
 
-def _paths(method: Method) -> list[tuple[str, ...]]:
+def _paths(method: Method) -> list[Steps]:
     """A name for each of a method's steps. Methods that begin alike share the first names."""
     steps = method.representation, method.selector, method.classifier
     return [steps] if method.selector in PRESETS else [steps[:1], steps[:2], steps]
+
+
+def _shares(methods: list[Method]) -> dict[Steps, float]:
+    """Roughly, each step's share of the work. Training a network outweighs all that follows it."""
+    paths = {path for method in methods for path in _paths(method)}
+    weights = {path: 3 * len(paths) if path in [("autoencoder",), ("dbn",)] else 1 for path in paths}
+    return {path: weight / sum(weights.values()) for path, weight in weights.items()}

@@ -52,7 +52,7 @@ def elastic_net(z: Array, task: Task) -> Array:
         weights = np.abs(np.atleast_2d(net.set_params(alpha=alpha).fit(z, task.responses).coef_)).sum(0)
         if alpha <= 0.3 and np.count_nonzero(weights) >= min(task.count, len(weights)):
             break
-    return _best(weights, min(task.count, np.count_nonzero(weights)))
+    return _best(weights, min(task.count, int((weights > 0).sum())))
 
 
 def svm_rfe(z: Array, task: Task) -> Array:
@@ -76,7 +76,7 @@ def decision_tree(z: Array, task: Task) -> Array:
     while len(chosen) < task.count and len(left):
         task.progress("Decision tree", len(chosen) / task.count)
         importance = tree.fit(z[:, left], task.y, task.outcome.weights()).feature_importances_
-        used = _best(importance, max(1, np.count_nonzero(importance)))
+        used = _best(importance, max(1, int((importance > 0).sum())))
         chosen, left = np.append(chosen, left[used]), np.delete(left, used)
     return chosen[: task.count]
 
