@@ -54,6 +54,16 @@ def test_stability_is_put_in_words(two, index, words):
     assert words in str(verdict(changed(two, stability=index)))
 
 
+def test_stability_is_judged_against_noise_in_as_many_folds(two):
+    assert "unstable" in str(verdict(changed(two, stability=0.5, settings=changed(two.settings, folds=10))))
+
+
+def test_a_compact_panel_is_not_credited_with_the_score_of_larger_ones(two, noise):
+    compact = changed(two.compact, size=1, held_out=two.held_out)
+    said = verdict(changed(two, compact=compact, sizes=[changed(compact, held_out=noise.held_out)]))
+    assert f"at exactly that size, only {noise.held_out.score:.2f}" in str(said)
+
+
 def test_no_undefined_number_is_shown(result):
     assert "nan" not in overview(result).model_dump_json().replace("provenance", "")
 

@@ -76,7 +76,9 @@ def correlation_intensity(result: Result) -> Figure:
         ],
         height=max(380, 100 + 22 * min(len(result.genes), SWARM_GENES)),
         showlegend=True,
-        xaxis=axis("Correlation of expression with SHAP, absolute", range=[left - 2.5 * pad, 1 + pad]),
+        xaxis=axis(
+            "Correlation of expression with SHAP, absolute", range=[max(left - 2.5 * pad, -0.03), 1 + pad]
+        ),
         yaxis=axis("Intensity", range=[-0.03 * top, 1.08 * top]),
         annotations=_named(core, 0.055 * top, (1 + left) / 2),
         shapes=[style.rule("x", beta, f"threshold {beta:g}"), style.rule("y", mean, "mean intensity")],

@@ -122,7 +122,7 @@ def expression_by_label(result: Result, expression: Array) -> Figure:
             x = k + 0.8 * swarm(expression[own], expression[shown].min(), expression[shown].max(), 30)
             dots = points(samples[own].tolist(), x, expression[own], markers[name] | {"size": 6})
             dots["hovertemplate"] = "%{text}<br>%{y:.3~f}<extra></extra>"
-            traces += [_box(k, expression[present & (outcome.y == k)], markers[name]["color"]), dots]
+            traces += [_box(k, expression[present & (outcome.y == k)]), dots]
     crowded = len(markers) > 5
     ticks: dict[str, Any] = {
         "tickvals": list(range(len(markers))),
@@ -141,7 +141,7 @@ def expression_by_label(result: Result, expression: Array) -> Figure:
     )
 
 
-def _box(at: int, values: Array, colour: str) -> Trace:
+def _box(at: int, values: Array) -> Trace:
     low, median, high = numbers(np.percentile(values, [25, 50, 75]), 5)
     return {
         "type": "box",
@@ -150,7 +150,8 @@ def _box(at: int, values: Array, colour: str) -> Trace:
         "median": [median],
         "q3": [high],
         "width": 0.72,
-        "line": {"color": colour, "width": 1.2},
+        "line": {"color": style.INK, "width": 1.4},
+        "zorder": 1,
         "fillcolor": style.CLEAR,
         "hoverinfo": "skip",
     }

@@ -4,6 +4,7 @@ from genesieve.comparison.result import Comparison
 from genesieve.figures.labels import METRICS, capital, counted, decimal, span
 from genesieve.report.parts import Column, Fact, Table, table
 from genesieve.report.tables import DESCRIPTION, NAMING
+from genesieve.report.verdict import noise_stability
 
 
 def facts(comparison: Comparison) -> list[Fact]:
@@ -48,7 +49,7 @@ def method_table(comparison: Comparison) -> Table:
         Column(
             key="stability",
             title="Stability",
-            help="Noise gives about 0.3; identical lists, 1.",
+            help=f"Noise gives about {noise_stability(comparison.settings.folds):.1f}; identical lists, 1.",
             format="decimal",
         ),
         Column(key="seconds", title="Seconds", help="For one fit.", format="decimal"),

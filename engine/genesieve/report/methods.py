@@ -58,8 +58,8 @@ STEPS = {
         "weights": ", with classes weighted equally",
     },
     "networks": {
-        "best": "the best neural network of a {inner_folds:g}-fold cross-validated search",
-        "averaged": "the average of the neural networks of a {inner_folds:g}-fold cross-validation",
+        "best": "the best neural network of a search cross-validated in up to {inner_folds:g} folds",
+        "averaged": "the average of the neural networks of a cross-validation in up to {inner_folds:g} folds",
     },
     "explainer": {"deep": "DeepSHAP", "kernel": "kernel SHAP"},
 }

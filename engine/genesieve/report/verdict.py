@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from genesieve.comparison.result import Comparison
 from genesieve.figures.labels import METRICS, capital, counted, decimal, span, with_interval
 from genesieve.report.parts import Fact, Verdict
@@ -9,8 +11,10 @@ from genesieve.result import Result
 
 AT_CHANCE = "Not better than chance: do not rely on these genes."
 SIGNIFICANT = 0.05
-NOISE_STABILITY = 0.35  # folds share most of their samples, so shuffled labels come near this
-STABLE = 0.6
+# By the number of folds, on shuffled leukemia and colon labels. More folds share more of their samples.
+NOISE_STABILITY = {2: 0.1, 3: 0.2, 5: 0.3, 10: 0.5}
+# As shares of the way from noise to identical lists.
+PARTLY_STABLE, STABLE = 0.1, 0.4
 SAME_SCORE = 0.02
 
 
@@ -56,8 +60,16 @@ def facts(result: Result) -> list[Fact]:
             value=counted(result.compact.size, "gene"),
             detail=f"{metric} {decimal(result.compact.held_out.score)}",
         ),
-        Fact(label="Stability", value=decimal(result.stability), detail="noise gives about 0.3"),
+        Fact(
+            label="Stability",
+            value=decimal(result.stability),
+            detail=f"noise gives about {noise_stability(result.settings.folds):.1f}",
+        ),
     ]
+
+
+def noise_stability(folds: int) -> float:
+    return float(np.interp(folds, list(NOISE_STABILITY), list(NOISE_STABILITY.values())))
 
 
 def _target(result: Result) -> str:
@@ -109,10 +121,18 @@ def _compact(result: Result) -> str:
     size, held_out = result.compact.size, result.compact.held_out
     if size >= len(result.genes):
         return ""
-    return (
+    said = (
         f"A compact panel, sized inside each fold (here {counted(size, 'gene')}), scores "
         f"{with_interval(held_out.score, held_out.interval)}"
-        f"{'' if held_out.better_than_chance else ', which is not better than chance'}."
+    )
+    if not held_out.better_than_chance:
+        return f"{said}, which is not better than chance."
+    # The folds may have chosen larger panels than the one that the user is handed.
+    exact = next((each.held_out.score for each in result.sizes if each.size == size), held_out.score)
+    return (
+        f"{said}; at exactly that size, only {decimal(exact)}."
+        if exact < held_out.score - SAME_SCORE
+        else f"{said}."
     )
 
 
@@ -120,11 +140,16 @@ def _stability(result: Result) -> str:
     if not math.isfinite(result.stability):
         return ""
     value = f"Nogueira's index {decimal(result.stability)}"
-    if result.stability >= STABLE:
-        return f"The list is stable: most of it returns when the samples change ({value})."
-    if result.stability > NOISE_STABILITY:
+    noise = noise_stability(result.settings.folds)
+    gain = (result.stability - noise) / (1 - noise)
+    if gain >= STABLE:
+        return f"The list is stable: much of it returns when the samples change ({value})."
+    if gain > PARTLY_STABLE:
         return f"The list is partly stable ({value}): other samples would replace a good part of it."
-    return f"The list is unstable ({value}, no more than noise gives): other samples would give other genes."
+    return (
+        f"The list is unstable ({value}, about what noise gives, or less): other samples would give other "
+        "genes."
+    )
 
 
 def _permutations_suffice(result: Result) -> bool:
