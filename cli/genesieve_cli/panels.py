@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+import genesieve
 from genesieve.flags import from_flags
 from genesieve.options import ReadOptions
 from genesieve_cli.output import check_file, write_file
@@ -36,14 +37,11 @@ def _add_run(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
 
 def predict(arguments: argparse.Namespace) -> None:
     """Use a run's panel on new samples; with labels, validate it on them."""
-    options = from_flags(arguments, ReadOptions)
-    from genesieve import prediction
-    from genesieve.result import Result
-
+    options = from_flags(arguments, ReadOptions).model_dump(exclude_defaults=True)
     check_file(arguments.out, "sample,predicted,")
-    result = Result.load(arguments.run)
-    data = prediction.read_samples(result, arguments.matrix, arguments.sheet, options)
-    predicted = prediction.predict(result, data, fill_missing=arguments.fill_missing)
+    predicted = genesieve.predict(
+        arguments.run, arguments.matrix, arguments.sheet, fill_missing=arguments.fill_missing, **options
+    )
     write_file(arguments.out, predicted.csv())
     say(*predicted.summary, *(f"  {note}" for note in predicted.notes), "")
     if (validation := predicted.validation) and validation.confusion:

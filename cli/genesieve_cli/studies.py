@@ -2,7 +2,7 @@
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from genesieve.comparison.settings import CompareSettings
 from genesieve.errors import InputError
@@ -77,7 +77,7 @@ def _read(arguments: argparse.Namespace) -> "Dataset":
     from genesieve.example import example_files
     from genesieve.reading import read
 
-    files = example_files() if arguments.example else {}
+    files: dict[str, Any] = example_files() if arguments.example else {}
     files |= {name: path for name in ("matrix", "sheet", "annotation") if (path := getattr(arguments, name))}
     return read(**files, **options.model_dump(exclude_defaults=True))
 

@@ -24,6 +24,22 @@ LEAST_AGREEMENT = 0.5  # where samples follow the genes' usual levels less than 
 SCORE_LOST = 0.1  # what aligning may cost the training samples before it is taken to erase the signal
 LIBRARY_LOST = 0.01  # the share of a library's counts that absent genes may hold
 
+NO_LIKENESS = (
+    "the genes' levels bear little likeness to the training samples', as when genes were centred or "
+    "z-scored, or come from another platform or tissue: give values as measured, on the training platform"
+)
+NO_RANKS = (
+    "the values are on another scale, and in this study ranks within a sample cannot align them: "
+    "prepare the values as the training values were"
+)
+NO_LIBRARY = "counts of so few genes do not tell the library size: give the counts of all genes"
+TOO_FEW = (
+    "the values are on another scale, and there are too few genes to align them by: "
+    "give all genes, or prepare the values as the training values were"
+)
+UNLIKE = "the genes' levels are unlike those of the training samples, so the prediction is less sure"
+ROUGHLY = "with so few genes the scale could be checked only roughly: give all genes to be sure"
+
 
 class Placed(NamedTuple):
     z: Array  # the panel's genes, as the network takes them
@@ -54,7 +70,8 @@ class Reference(Record):
     @classmethod
     def of(cls, values: Array, outcome: Outcome, model: Model, dropped: Array) -> Self:
         """From the raw training matrix, samples x genes, and the columns that were never analysed."""
-        rows = np.random.default_rng(0).permutation(len(values))
+        # Classes count alike, here and in the limits, so that a rare one is not taken for a stranger.
+        rows = np.argsort(np.random.default_rng(0).exponential(size=len(values)) / outcome.weights())
         rows = rows[: max(FEWEST_SAMPLES, MOST_VALUES // values.shape[1])]
         logged, spread = model.transform(values[rows]), float(np.median(model.scaler.spread))
         levels, mosaic = np.full((2, values.shape[1]), np.nan)
@@ -63,16 +80,15 @@ class Reference(Record):
         decimals = 2 - int(np.floor(np.log10(spread)))  # short numbers keep the saved result small
         reference = cls(levels=levels.round(decimals), mosaic=mosaic.round(decimals))
 
-        panel, measures = logged[:, model.genes], []
-        for row in logged:
+        panel, measures, drawn = logged[:, model.genes], np.zeros((len(rows), 2)), outcome.take(rows)
+        for row, measure in zip(logged, measures, strict=True):
             if len(genes := reference.shared(row)):
                 like = reference.likeness(row, row, genes)
-                row[genes] = like.aligned
-                measures.append((like.shift, like.scatter))
-        shift, scatter = np.percentile(measures, USUAL, axis=0).tolist()
+                row[genes], measure[:] = like.aligned, (like.shift, like.scatter)
+        usual = np.percentile(measures, USUAL, axis=0, weights=drawn.weights(), method="inverted_cdf")
+        shift, scatter = usual.tolist()
         before, after = (
-            outcome.take(rows).merit(model.network(model.scaler(each))).mean()
-            for each in (panel, logged[:, model.genes])
+            drawn.merit(model.network(model.scaler(each))).mean() for each in (panel, logged[:, model.genes])
         )
         limits = {"shift": max(shift, HARMLESS_SHIFT * spread), "scatter": scatter}
         return reference.model_copy(update=limits | {"ranks_predict": bool(after >= before - SCORE_LOST)})
@@ -100,8 +116,13 @@ class Reference(Record):
         logged, genes = model.transform(raw[None])[0], self.shared(raw)
         z = model.scaler(logged[model.genes])
         whole_library = model.transform.scale != "counts" or self._library_lost(raw) <= LIBRARY_LOST
-        if len(genes) < min(FEWEST_GENES, 0.9 * np.isfinite(self.levels).sum()):
-            return _by_panel(z, training * ~np.isnan(raw[model.genes]), whole_library)
+        partial = len(genes) < 0.9 * np.isfinite(self.levels).sum()
+        if len(genes) < (FEWEST_GENES if partial else FEWEST_GENES / 4):
+            if not whole_library:
+                return Placed(z, "refused", NO_LIBRARY)
+            if not _within(z, training * ~np.isnan(raw[model.genes])):
+                return Placed(z, "refused", TOO_FEW)
+            return Placed(z, "same", ROUGHLY if partial else "")
 
         like = self.likeness(raw, logged, genes)
         usual_agreement = _correlation(self.mosaic[genes], self.levels[genes])
@@ -111,15 +132,17 @@ class Reference(Record):
             or _correlation(like.aligned, self.levels[genes]) < usual_agreement / 2
         ):
             return Placed(z, "refused", NO_LIKENESS)
-        shifted = bool(like.shift > max(BEYOND * self.shift, like.noise))
-        unlike = bool(like.scatter > BEYOND * self.scatter)
-        if rankable and self.ranks_predict:
+        shifted = like.shift > max(BEYOND * self.shift, like.noise)
+        unlike = like.scatter > BEYOND * self.scatter
+        standing: Standing = "same"
+        if rankable and self.ranks_predict and (shifted or len(genes) >= FEWEST_GENES or not whole_library):
             logged[genes] = like.aligned
-            z = model.scaler(logged[model.genes])
-            return Placed(z, "aligned" if shifted else "same", UNLIKE * (unlike or _outlying(z, training)))
-        if like.shift > max(FAR_BEYOND * self.shift, like.noise) or not whole_library:
+            z, standing = model.scaler(logged[model.genes]), "aligned" if shifted else "same"
+        elif like.shift > max(FAR_BEYOND * self.shift, like.noise) or not whole_library:
             return Placed(z, "refused", NO_RANKS)
-        return Placed(z, "same", UNLIKE * (shifted or unlike or _outlying(z, training)))
+        else:
+            unlike |= shifted
+        return Placed(z, standing, UNLIKE if unlike or _outlying(z, training) else "")
 
     def _library_lost(self, raw: Array) -> float:
         per_million = np.nan_to_num(2**self.levels - 1)
@@ -154,26 +177,8 @@ def _outlying(z: Array, training: Array) -> bool:
     return bool(np.linalg.norm(z) > 1.5 * np.linalg.norm(training, axis=1).max())
 
 
-def _by_panel(z: Array, training: Array, whole_library: bool) -> Placed:
+def _within(z: Array, training: Array) -> bool:
     """With little more than the panel there are no ranks to align by: its values must pass as they are."""
-    if not whole_library:
-        return Placed(z, "refused", NO_LIBRARY)
     levels = training.mean(1)
     margin = max(np.ptp(levels) / 4, HARMLESS_SHIFT)
-    if _outlying(z, training) or not levels.min() - margin <= z.mean() <= levels.max() + margin:
-        return Placed(z, "refused", TOO_FEW)
-    return Placed(z, "same", ROUGHLY)
-
-
-NO_LIKENESS = (
-    "the genes' levels bear little likeness to the training samples', as when genes were centred or "
-    "z-scored, or come from another platform or tissue: give values as measured, on the training platform"
-)
-NO_RANKS = (
-    "the values are on another scale, and in this study ranks within a sample cannot align them: "
-    "prepare the values as the training values were"
-)
-NO_LIBRARY = "counts of so few genes do not tell the library size: give the counts of all genes"
-TOO_FEW = "the values are on another scale, and there are too few genes to align them by: give all genes"
-UNLIKE = "the genes' levels are unlike those of the training samples, so the prediction is less sure"
-ROUGHLY = "with so few genes the scale could be checked only roughly: give all genes to be sure"
+    return not _outlying(z, training) and bool(levels.min() - margin <= z.mean() <= levels.max() + margin)

@@ -36,7 +36,7 @@ def add_flags(parser: "argparse._ActionsContainer", model: type[Choices]) -> Non
     """A flag for each field. Values stay text: the model converts and checks them, in `from_flags`."""
     for name, schema in model.model_json_schema()["properties"].items():
         schema = {**schema.get("anyOf", [{}])[0], **schema}
-        kind = schema.get("type")
+        kind = schema.get("type", "string")
         common = {"dest": name, "default": argparse.SUPPRESS, "help": _help(schema).replace("%", "%%")}
         if kind == "boolean":
             parser.add_argument(flag(name), action=argparse.BooleanOptionalAction, **common)
@@ -53,7 +53,7 @@ def _help(schema: dict[str, Any]) -> str:
     elif schema.get("default") is not None and schema.get("type") != "boolean":
         facts.append(f"default: {schema['default']}")
     aside = "; ".join(filter(None, facts))
-    return schema.get("description", "") + (f" ({aside})" if aside else "")
+    return f"{schema.get('description', '')} ({aside})".removesuffix(" ()")
 
 
 def from_flags(arguments: argparse.Namespace, model: type[C]) -> C:

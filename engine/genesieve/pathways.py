@@ -76,7 +76,7 @@ def read_gmt(path: str | Path) -> Library:
         if file.head.startswith(b"PK\x03\x04"):
             raise InputError(f"{path.name} is a workbook: save it as tab-delimited text.")
         for number, line in file.lines():
-            cells = [cell.strip().strip('"') for cell in line.split("\t")]
+            cells = list(map(str.strip, line.replace('"', "").split("\t")))
             if not cells[0] or cells[0].startswith("#"):
                 continue
             if len(cells) == 1:
@@ -93,15 +93,16 @@ def read_gmt(path: str | Path) -> Library:
 
 def match_names(library: Library, genes: Sequence[str], symbols: Sequence[str] | None) -> list[str]:
     """The name by which the library knows each gene: its symbol or, where those match better, its id."""
-    known = {member.upper() for each in library.sets for member in each.members}
+    known = set(map(str.upper, set[str]().union(*(each.members for each in library.sets))))
     # A probe annotated "HBA1 /// HBA2" is one measurement, so it must not count twice.
     by_symbol = [(s or gene).split("///")[0].strip() for gene, s in zip(genes, symbols or genes, strict=True)]
     names = max(by_symbol, list(genes), key=lambda names: len(known.intersection(map(str.upper, names))))
     ours = set(map(str.upper, names))
     if (matched := len(known & ours)) < LEAST_MATCHED * min(len(known), len(ours)):
+        few = f"Only {matched}" if matched else "None"
         raise InputError(
-            f"Only {matched} of the study's gene names ({', '.join(names[:3])}, ...) are in {library.name} "
-            f"({', '.join(library.sets[0].members[:3])}, ...): add an annotation table with gene symbols "
+            f"{few} of the study's gene names (such as {', '.join(names[-3:])}) are in {library.name} "
+            f"(such as {', '.join(library.sets[0].members[:3])}): add an annotation table with gene symbols "
             "to the study and run it again, or use a GMT file with the study's kind of id."
         )
     return names

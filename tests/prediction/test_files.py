@@ -9,7 +9,6 @@ import pytest
 
 import genesieve
 from genesieve import predict
-from genesieve.prediction import read_samples
 from tests.prediction.cohorts import cohort, of_genes, of_samples, trained, without
 from tests.serving import QUICK, colleague, finish, in_process, ok, upload
 from tests.studies import write_csv
@@ -55,7 +54,7 @@ def test_the_runs_own_label_is_preferred_to_a_guess(tmp_path):
     sheet = write_rows(tmp_path / "sheet.csv", [["sample", "diagnosis", "arm"], *rows])
     values = ([name, *row] for name, row in zip(data.samples, data.values, strict=True))
     matrix = write_rows(tmp_path / "new.csv", [["sample", *data.genes], *values])
-    prediction = predict(result, read_samples(result, matrix, sheet))
+    prediction = predict(result, matrix, sheet)
     assert [each.label for each in prediction.samples] == data.labels.tolist()
 
 

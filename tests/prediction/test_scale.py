@@ -1,5 +1,7 @@
 """A cohort on another scale is aligned or refused, sample by sample."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.preprocessing import QuantileTransformer
@@ -24,7 +26,8 @@ def test_a_cohort_like_the_training_one_is_on_its_scale(scale):
     prediction = predict(trained(scale), cohort(scale))
     assert standings(prediction) == ["same"] * 40
     assert not any(each.note for each in prediction.samples)
-    assert accuracy(prediction) >= 0.9
+    unaligned = np.array(prediction.names)[trained(scale).model(cohort(scale).values).argmax(1)]
+    assert np.mean(prediction.predicted == unaligned) >= 0.95
 
 
 @pytest.mark.parametrize(
@@ -147,6 +150,16 @@ def test_a_signal_that_ranks_would_erase_is_kept():
     assert accuracy(predict(result, study(1))) >= 0.9
     with pytest.raises(InputError, match="another scale"):
         predict(result, revalued(study(1), study(1).values + 6))
+
+
+def test_a_rare_class_that_differs_in_every_gene_is_no_stranger():
+    def study(seed, samples):
+        data, rare = cohort(seed=seed, samples=samples), np.arange(samples) < 4
+        values = data.values + rare[:, None] * np.random.default_rng(0).normal(0, 3, GENES)
+        return replace(revalued(data, values), labels=np.where(rare, "rare", "common"))
+
+    prediction = predict(genesieve.analyze(study(0, 120), **QUICK), study(1, 8))
+    assert prediction.predicted == ["rare"] * 4 + ["common"] * 4
 
 
 def test_ranks_agree_with_scikit_learn_and_ties_share():

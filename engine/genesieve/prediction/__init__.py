@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from genesieve.alignment import Placed
 from genesieve.dataset import Dataset
 from genesieve.errors import InputError
-from genesieve.options import ReadOptions
 from genesieve.prediction.external import labels_of, validate
 from genesieve.prediction.genes import absent_genes, can_fill, match_genes, named
 from genesieve.prediction.record import Prediction as Prediction
@@ -24,25 +24,25 @@ AT_CHANCE = (
 )
 
 
-def read_samples(
-    result: Result,
-    matrix: File | Sequence[File],
+def predict(
+    result: Result | str | Path,
+    data: Dataset | File | Sequence[File],
     sheet: File | None = None,
-    options: ReadOptions | None = None,
-) -> Dataset:
-    """Read new samples, however few. The run's gene ids settle which way round the matrix is."""
-    given = options.model_dump(exclude_defaults=True) if options else {}
-    return read(matrix, sheet, known_genes=result.study.genes, **given)
-
-
-def predict(result: Result | str | Path, data: Dataset | File, fill_missing: bool = False) -> Prediction:
+    *,
+    fill_missing: bool = False,
+    **options: Any,
+) -> Prediction:
     """Classes and probabilities, or the quantity, for new samples; with labels, an external validation.
 
-    `result` may be a run's folder and `data` a file. Panel genes that the data lack are refused, unless
+    `result` may be a run's folder. `data` may be files, which are read as by `genesieve.read` with `sheet`
+    and `options`, but may hold a single sample. Panel genes that the data lack are refused, unless
     `fill_missing` lets their training means stand in.
     """
     result = result if isinstance(result, Result) else Result.load(result)
-    data = data if isinstance(data, Dataset) else read_samples(result, data)
+    if not isinstance(data, Dataset):
+        data = read(data, sheet, known_genes=result.study.genes, **options)
+    elif sheet or options:
+        raise InputError("These samples are already read: give the sheet and the options to genesieve.read.")
     columns, notes = match_genes(result.study.genes, data.genes)
     absent = absent_genes(result, data, columns, fill_missing)
     labels, label_notes = labels_of(result, data)

@@ -11,8 +11,7 @@ from genesieve.prediction.words import some
 from genesieve.records import Array
 from genesieve.result import Result
 
-# The share of the panel's intensity that training means may stand in for: by default, and on request.
-MOST_FILLED = {False: 0.2, True: 0.5}
+USUALLY_FILLED, MOST_FILLED = 0.2, 0.5  # shares of the panel's intensity
 ENSEMBL_VERSION = re.compile(r"^(ENS[A-Z]*\d+)\.\d+")
 R_PREFIX = re.compile(r"^X(?=\d)")
 
@@ -44,8 +43,12 @@ def named(result: Result, which: Array) -> list[str]:
 
 
 def can_fill(result: Result, blank: Array, on_request: bool) -> bool:
-    share = sum(result.genes[index].intensity for index in np.flatnonzero(blank))
-    return bool(share <= MOST_FILLED[on_request] and not blank.all())
+    """Unasked, means stand in for a small part of the panel, or for as much as they did in training."""
+    if not blank.any():
+        return True
+    intensity = np.array([gene.intensity for gene in result.genes])
+    usual = max(USUALLY_FILLED, (np.isnan(result.explanation.expression) @ intensity).max())
+    return bool(blank @ intensity <= min(MOST_FILLED, 1 if on_request else usual) and not blank.all())
 
 
 def absent_genes(result: Result, data: Dataset, columns: Array, fill_missing: bool) -> list[str]:

@@ -69,7 +69,7 @@ def scale_sentences(samples: list[Sample]) -> list[str]:
             "their ranks within each sample."
         )
     else:
-        sentences.append("The values that were scored lie within the range of the training scale.")
+        sentences.append("The samples that were scored are on the training scale.")
     sentences += [f"For {who(names)}, {why}." for why, names in doubted.items()]
     if filled:
         sentences.append(
