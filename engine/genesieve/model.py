@@ -24,9 +24,15 @@ class Network(Record):
     def only(self, index: int) -> "Network":
         return Network(weights=[w[[index]] for w in self.weights], biases=[b[[index]] for b in self.biases])
 
-    def reordered(self, genes: Array) -> "Network":
-        """The same function of the same inputs, taken in another order."""
-        return Network(weights=[self.weights[0][:, genes], *self.weights[1:]], biases=self.biases)
+    def with_inputs(self, order: Array) -> "Network":
+        """The same function, taking its inputs in another order."""
+        return Network(weights=[self.weights[0][:, order], *self.weights[1:]], biases=self.biases)
+
+    def with_outputs(self, order: list[int]) -> "Network":
+        return Network(
+            weights=[*self.weights[:-1], self.weights[-1][..., order]],
+            biases=[*self.biases[:-1], self.biases[-1][..., order]],
+        )
 
 
 class Model(Record):

@@ -11,14 +11,14 @@ from genesieve.result import InLoop
 from genesieve.selection.filter import anova
 from genesieve.selection.panels import compact_size, panel_sizes
 from genesieve.selection.search import Trained
-from genesieve.selection.sieve import Fit, sieve
+from genesieve.selection.sieve import Fit, Training, select
 from genesieve.settings import Settings
 from genesieve.validation.design import Design, Fold
 from genesieve.validation.intervals import margin
 
 
 def whole(data: Dataset, settings: Settings, design: Design, progress: Progress) -> Part:
-    fit = _fit(data, settings, design, slice(None), progress)
+    fit = select(Training.of(data, design, np.arange(len(data.samples))), settings, progress)
     sieve, columns = fit.sieve, fit.sieve.columns
     sieve.announce("Explaining", 0.8)
     shap, base = sieve.shap(fit.model.network, fit.genes)
@@ -35,15 +35,15 @@ def whole(data: Dataset, settings: Settings, design: Design, progress: Progress)
 
 
 def fold(data: Dataset, settings: Settings, design: Design, fold: Fold, progress: Progress) -> Part:
-    fit = _fit(data, settings, design, fold.train, progress)
+    fit = select(Training.of(data, design, fold.train), settings, progress)
     sieve, unseen = fit.sieve, np.asarray(data.values[fold.test])
     sieve.announce("Panel sizes", 0.8)
     z = sieve.prepared.scaler(sieve.prepared.transform(unseen, sieve.columns))
 
     def predicted(network: Network, genes: Array) -> Array:
-        return design.outcome.predictions(network(z[:, genes]))
+        return design.outcome.predictions(network(z[:, genes])[:, sieve.outputs])
 
-    panels, final = _panels(fit, settings), predicted(fit.model.network, fit.genes)
+    panels, final = _panels(fit, settings), predicted(fit.final.network, fit.genes)
     gathered = [
         np.concatenate([step.selected for step in fit.rounds[:end]]) for end in range(1, len(fit.rounds))
     ]
@@ -51,7 +51,9 @@ def fold(data: Dataset, settings: Settings, design: Design, fold: Fold, progress
     found = HeldOut(
         genes=fit.model.genes,
         final=final,
-        baseline=sieve.outcome.linear_predictions(sieve.prepared.z[:, by_f_test], z[:, by_f_test]),
+        baseline=sieve.outcome.linear_predictions(sieve.prepared.z[:, by_f_test], z[:, by_f_test])[
+            :, sieve.outputs
+        ],
         own=[predicted(step.trained.network, step.candidates) for step in fit.rounds],
         panel=[
             *(predicted(sieve.search.train(genes, fit.final.point).network, genes) for genes in gathered),
@@ -77,15 +79,8 @@ def shuffle(data: Dataset, settings: Settings, design: Design, progress: Progres
     return Part(shuffle=design.evaluate(pooled).score)
 
 
-def _fit(data: Dataset, settings: Settings, design: Design, rows: Array | slice, progress: Progress) -> Fit:
-    outcome = design.outcome.take(np.arange(len(data.samples))[rows])
-    return sieve(
-        data.values[rows], outcome, design.subjects[rows], settings, data.source.options.scale, progress
-    )
-
-
 def held_out(data: Dataset, settings: Settings, design: Design, fold: Fold, progress: Progress) -> Array:
-    model = _fit(data, settings, design, fold.train, progress).model
+    model = select(Training.of(data, design, fold.train), settings, progress).model
     return design.outcome.predictions(model(np.asarray(data.values[fold.test])))
 
 

@@ -20,7 +20,7 @@ from genesieve.preparation import prepare
 from genesieve.records import Array
 from genesieve.selection.device import choose_device
 from genesieve.selection.order import canonical_order, numbered_as_met
-from genesieve.selection.sieve import sieve
+from genesieve.selection.sieve import Training, select
 from genesieve.validation.design import Design, Fold
 
 Steps = tuple[str, ...]  # a step, named by those that lead up to it
@@ -33,11 +33,12 @@ class Fitting:
         self, data: Dataset, settings: CompareSettings, design: Design, fold: Fold, progress: Progress
     ) -> None:
         values = np.asarray(data.values[fold.train], np.float32)
-        rows, self.columns = canonical_order(values)
+        rows, self.columns = canonical_order(values, data.genes)
         self.values, self.unseen = values[rows], np.asarray(data.values[fold.test], np.float32)
         train, self.scale, self.settings = fold.train[rows], data.source.options.scale, settings
         subjects = numbered_as_met(design.subjects[train])
         self.task = Task(design.outcome.take(train), subjects, settings.n_genes, settings.seed)
+        self.training = Training(self.values, self.task.outcome, subjects, self.scale, data.genes)
         self.device = choose_device(settings.device, values.size)
         self.progress, self.share = progress, 0.0
         self.steps: dict[Steps, tuple[Any, float]] = {}  # what each gave or raised, and its seconds
@@ -65,10 +66,7 @@ class Fitting:
 
     def _sieve(self, method: Method) -> tuple[Array, Array | None]:
         settings, (path,) = self.settings.of_a_run(preset=PRESETS[method.selector]), _paths(method)
-        fit = self._step(
-            path,
-            lambda task: sieve(self.values, task.outcome, task.subjects, settings, self.scale, task.progress),
-        )
+        fit = self._step(path, lambda task: select(self.training, settings, task.progress))
         self.note = self.note or fit.sieve.note
         predictions = self.task.outcome.predictions(fit.model(self.unseen)) if len(self.unseen) else None
         return fit.model.genes, predictions

@@ -51,8 +51,8 @@ class Classes(Record):
             listed = ", ".join(f"{name!r} has {n}" for name, n in list(small.items())[:6])
             more = f" (and {len(small) - 6} more classes fall short)" if len(small) > 6 else ""
             raise InputError(
-                f"Validating in {folds} folds needs at least {needed} {unit} in each class, but {listed}{more}: "
-                f"add {unit}, or drop or merge the small classes.",
+                f"Validating in {folds} folds needs at least {needed} {unit} in each class, "
+                f"but {listed}{more}: add {unit}, or drop or merge the small classes.",
                 "drop",
                 list(small),
             )
@@ -67,15 +67,31 @@ class Classes(Record):
         return int(sizes[sizes > 0].min())
 
     def strata(self, subjects: Array, folds: int) -> Array:
-        """For each subject, the rarest class it has a sample of, as a rank; first seen wins a tie."""
-        first_seen = np.full(len(self.names), len(self.y))
-        np.minimum.at(first_seen, self.y, np.arange(len(self.y)))
-        rarity = np.lexsort((first_seen, self.sizes(subjects))).argsort()
+        """For each subject, the rarest class it has a sample of, as a rank."""
+        rarity = self.sizes(subjects).argsort(kind="stable").argsort()
         strata = np.full(subjects.max() + 1, len(self.names))
         np.minimum.at(strata, subjects, rarity[self.y])
         return strata
 
     # Fitting
+
+    def as_met(self) -> Self:
+        """With the classes in order of first appearance, so that their names cannot sway a fit."""
+        order = list(dict.fromkeys([*self.y.tolist(), *range(len(self.names))]))
+        return type(self)(
+            y=np.argsort(order)[self.y], names=[self.names[k] for k in order], up=order.index(self.up)
+        )
+
+    def training_set(self, z: Array, rows: Array, smote: int | None) -> tuple[Array, Array, Array]:
+        """Inputs, targets and weights of `rows`. With a seed in `smote`, small classes are oversampled."""
+        z, outcome = z[rows], self.take(rows)
+        sizes = np.unique(outcome.y, return_counts=True)[1]
+        if smote is not None and 1 < sizes.min() < sizes.max():  # a class of one has no neighbour
+            from imblearn.over_sampling import SMOTE
+
+            z, y = SMOTE(k_neighbors=min(5, sizes.min() - 1), random_state=smote).fit_resample(z, outcome.y)
+            outcome = outcome.model_copy(update={"y": y})
+        return z, outcome.targets(), outcome.weights()
 
     def targets(self) -> Array:
         """samples x outputs, as a network is to learn them."""
@@ -115,9 +131,14 @@ class Classes(Record):
     # Scoring
 
     def merit(self, outputs: Array) -> Array:
-        """Each sample's part in the score, which is their mean. `outputs` is ... x samples x outputs."""
+        """Each sample's part in the score, which is their mean. `outputs` is samples x outputs."""
         merit: Array = (outputs.argmax(-1) == self.y) * self.weights()
         return merit
+
+    def errors(self, outputs: Array) -> Array:
+        """Each sample's part in the Brier score, which, unlike accuracy, still tells good fits apart."""
+        errors: Array = np.square(self.predictions(outputs) - self.targets()).sum(1) * self.weights()
+        return errors
 
     def chance(self) -> float:
         return 1 / len(np.unique(self.y))

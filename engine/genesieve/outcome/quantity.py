@@ -33,8 +33,8 @@ class Quantity(Record):
         if count < needed:
             unit = "samples" if count == len(subjects) else "subjects"
             raise InputError(
-                f"Validating a quantity in {folds} folds needs at least {needed} {unit}, but there are {count}: "
-                f"add {unit}."
+                f"Validating a quantity in {folds} folds needs at least {needed} {unit}, "
+                f"but there are {count}: add {unit}."
             )
 
     def most_folds(self, subjects: Array) -> int:
@@ -47,6 +47,12 @@ class Quantity(Record):
         return strata
 
     # Fitting
+
+    def as_met(self) -> Self:
+        return self
+
+    def training_set(self, z: Array, rows: Array, smote: int | None) -> tuple[Array, Array, Array]:
+        return z[rows], self.targets()[rows], self.weights()[rows]
 
     def targets(self) -> Array:
         offset, factor = self.units()
@@ -73,8 +79,11 @@ class Quantity(Record):
     # Scoring
 
     def merit(self, outputs: Array) -> Array:
-        merit: Array = 1 - ((outputs[..., 0] - self.y) / self.units()[1]) ** 2
-        return merit
+        return 1 - self.errors(outputs)
+
+    def errors(self, outputs: Array) -> Array:
+        errors: Array = ((outputs[:, 0] - self.y) / self.units()[1]) ** 2
+        return errors
 
     def chance(self) -> float:
         return 0.0

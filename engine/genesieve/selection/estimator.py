@@ -14,7 +14,7 @@ from genesieve.options import ReadOptions
 from genesieve.outcome import Classes, Outcome, Quantity
 from genesieve.records import Array
 from genesieve.selection.device import one_thread
-from genesieve.selection.sieve import sieve
+from genesieve.selection.sieve import Training, select
 from genesieve.settings import Settings
 
 MOST_NUMBERED_CLASSES = 10
@@ -63,8 +63,11 @@ class GeneSieve(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         subjects = np.arange(len(X)) if groups is None else np.asarray(groups)
         if len(np.unique(subjects)) < 2:
             raise InputError("All samples are of one subject: give at least two groups.")
+        ids = getattr(self, "feature_names_in_", None)
         with one_thread():
-            self.model_ = sieve(X, _outcome(y, options.outcome), subjects, settings, options.scale).model
+            self.model_ = select(
+                Training(X, _outcome(y, options.outcome), subjects, options.scale, ids), settings
+            ).model
         self.selected_ = self.model_.genes
         return self
 

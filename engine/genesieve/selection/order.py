@@ -4,18 +4,22 @@ Sums round differently in another order, and a close call between two genes can 
 Fitting in this order gives the same list however the matrix was arranged.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from genesieve.records import Array
 
 
-def canonical_order(values: Array) -> tuple[Array, Array]:
-    """Rows and columns, sorted by a hash of their values. Identical ones keep their order."""
+def canonical_order(values: Array, ids: Sequence[str] | None = None) -> tuple[Array, Array]:
+    """Rows and columns, sorted by a hash of their values. Identical genes go by their `ids`, if given."""
     bits = values.view(np.uint32)
     gene_keys = bits.sum(0, dtype=np.uint64)
     sample_keys = np.einsum("ij,j->i", bits, _scrambled(gene_keys))
     gene_keys = np.einsum("ij,i->j", bits, _scrambled(sample_keys))
-    return sample_keys.argsort(kind="stable"), gene_keys.argsort(kind="stable")
+    return np.lexsort([sample_keys]), np.lexsort(
+        [gene_keys] if ids is None else [np.array(ids, str), gene_keys]
+    )
 
 
 def numbered_as_met(codes: Array) -> Array:

@@ -14,7 +14,7 @@ def panel_sizes(n_genes: int) -> list[int]:
 
 
 def compact_size(panels: Mapping[int, Trained]) -> int:
-    """The fewest genes whose score, within the training samples, is within a standard error of the best."""
-    best = max(panels.values(), key=lambda trained: trained.merit.mean()).merit
-    enough = best.mean() - best.std() / np.sqrt(len(best))
-    return min(size for size, trained in panels.items() if trained.merit.mean() >= enough - 1e-9)
+    """The fewest genes whose error, within the training samples, is within a standard error of the least."""
+    least = min((trained.errors for trained in panels.values()), key=np.mean)
+    enough = least.mean() + least.std() / np.sqrt(len(least))
+    return min(size for size, trained in panels.items() if trained.errors.mean() <= enough)

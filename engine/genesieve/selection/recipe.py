@@ -55,7 +55,7 @@ PRESETS = {
         hidden=((16,),),
         rates=(2e-2,),
         steps=40,
-        decay=0.03,
+        decay=0.01,
         inner_folds=5,
         networks="averaged",
         beta=0.85,
@@ -68,8 +68,11 @@ PRESETS = {
 def recipe_of(settings: Settings) -> Recipe:
     """The preset, with what the user set in place of its own values."""
     preset = PRESETS[settings.preset]
-    limit = max(preset.max_iterations, settings.n_genes // 5)  # a long list takes more iterations
+    for_a_long_list = {
+        "candidates": max(preset.candidates, 2 * settings.n_genes // 5),
+        "max_iterations": max(preset.max_iterations, settings.n_genes // 5),
+    }
     given = settings.model_dump(
         include={"threshold", "candidates", "beta", "max_iterations", "explainer"}, exclude_none=True
     )
-    return replace(preset, **{"max_iterations": limit} | given)
+    return replace(preset, **for_a_long_list | given)

@@ -11,7 +11,6 @@ from torch.nn.utils.rnn import pad_sequence
 from genesieve.model import Network
 from genesieve.outcome import Outcome
 from genesieve.records import Array
-from genesieve.selection.balance import oversampled
 from genesieve.selection.recipe import Recipe
 from genesieve.selection.stack import Stack
 from genesieve.validation.folds import deal
@@ -24,7 +23,8 @@ class Trained:
     network: Network
     point: Point
     merit: Array  # of each sample, from the network that did not train on it
-    scores: Array  # its mean in each fold
+    errors: Array  # likewise
+    scores: Array  # of each fold
 
 
 class Search:
@@ -54,14 +54,11 @@ class Search:
     def _training_folds(self, genes: Array) -> list[Tensor]:
         """Inputs, targets and weights, each folds x columns x samples, padded with samples of no weight."""
         z = self.z[:, genes].cpu().numpy()
+        smote = self.seed if self.recipe.balance == "smote" else None
         folds = []
         for fold in range(self.folds):
-            rows = np.flatnonzero(self.fold_of != fold)
-            x, outcome = z[rows], self.outcome.take(rows)
-            if self.recipe.balance == "smote":
-                x, outcome = oversampled(x, outcome, self.seed)
-            targets = outcome.targets() if outcome.logits else self.outcome.targets()[rows]
-            folds.append((x, targets, outcome.weights()[:, None] / len(x)))
+            x, targets, weights = self.outcome.training_set(z, np.flatnonzero(self.fold_of != fold), smote)
+            folds.append((x, targets, weights[:, None] / len(x)))
         return [
             pad_sequence([self.z.new_tensor(piece) for piece in pieces], batch_first=True).mT.contiguous()
             for pieces in zip(*folds, strict=True)
@@ -74,13 +71,10 @@ class Search:
         stack = Stack(widths, self.folds, np.random.default_rng(self.seed), self.z.device)
         stack.train(x, targets, weights, self.outcome.logits, self.recipe.steps, rate, self.recipe.decay)
         network = stack.network(*self.outcome.units())
-        outputs = network.each(self.z[:, genes].cpu().numpy())
-        merit = self.outcome.merit(outputs[self.fold_of, np.arange(len(self.fold_of))])
+        outputs = network.each(self.z[:, genes].cpu().numpy())[self.fold_of, np.arange(len(self.fold_of))]
+        merit = self.outcome.merit(outputs)
         sizes = np.bincount(self.fold_of, self.outcome.weights())
         scores = np.bincount(self.fold_of, merit) / sizes
-        return Trained(
-            network.only(int(scores.argmax())) if self.recipe.networks == "best" else network,
-            point,
-            merit,
-            scores,
-        )
+        if self.recipe.networks == "best":
+            network = network.only(int(scores.argmax()))
+        return Trained(network, point, merit, self.outcome.errors(outputs), scores)

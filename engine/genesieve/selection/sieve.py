@@ -1,10 +1,12 @@
 """Algorithm 4: the loop."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
 
+from genesieve.dataset import Dataset
 from genesieve.jobs import Progress, unwatched
 from genesieve.model import Model, Network
 from genesieve.outcome import Outcome
@@ -21,6 +23,23 @@ from genesieve.selection.recipe import recipe_of
 from genesieve.selection.rule import Impact
 from genesieve.selection.search import Search, Trained
 from genesieve.settings import Scale, Settings
+from genesieve.validation.design import Design
+
+
+@dataclass(frozen=True)
+class Training:
+    """All that a fit is told."""
+
+    values: Array  # samples x genes, as the file has them
+    outcome: Outcome
+    subjects: Array
+    scale: Scale | None = None  # None: guessed from these samples
+    ids: Sequence[str] | None = None  # of the genes; they only settle ties
+
+    @classmethod
+    def of(cls, data: Dataset, design: Design, rows: Array) -> "Training":
+        scale = data.source.options.scale
+        return cls(data.values[rows], design.outcome.take(rows), design.subjects[rows], scale, data.genes)
 
 
 @dataclass(frozen=True)
@@ -33,29 +52,27 @@ class Round:
 
 
 class Sieve:
-    """The method, on one set of training samples. Here genes are columns of `z`; `columns` maps them back."""
+    """The method, on one set of training samples, which it holds in an order of its own.
+
+    `rows`, `columns` and `outputs` lead back to the caller's samples, genes and classes.
+    """
 
     def __init__(
-        self,
-        values: Array,
-        outcome: Outcome,
-        subjects: Array,
-        settings: Settings,
-        scale: Scale | None,
-        device: torch.device,
-        progress: Progress,
+        self, training: Training, settings: Settings, device: torch.device, progress: Progress
     ) -> None:
-        self.rows, columns = canonical_order(values)
-        self.prepared = prepare(values[self.rows].take(columns, axis=1), scale)
+        values = np.asarray(training.values, np.float32)
+        self.rows, columns = canonical_order(values, training.ids)
+        self.prepared = prepare(values[self.rows].take(columns, axis=1), training.scale)
         self.columns: Array = columns[self.prepared.genes]
         self.z = torch.from_numpy(self.prepared.z).to(device)
-        self.outcome = outcome.take(self.rows)
+        self.outcome = training.outcome.take(self.rows).as_met()
+        self.outputs = [self.outcome.names.index(name) for name in training.outcome.names]
         self.recipe, self.seed = recipe_of(settings), settings.seed
         self.n_genes = min(settings.n_genes, len(self.columns))
         self.clusters = Clusters(self.z, self.recipe.threshold, chain=self.recipe.clusters == "components")
         self.note: str | None = None
         self.progress, self.stage = progress, ("Preparing", 0.0)
-        subjects = numbered_as_met(subjects[self.rows])
+        subjects = numbered_as_met(training.subjects[self.rows])
         self.search = Search(
             self.z, self.outcome, subjects, self.recipe, self.seed, lambda: progress(*self.stage)
         )
@@ -76,7 +93,7 @@ class Sieve:
         self.announce("Final model", 0.7)
         final = self.search.find_model(chosen)
         ranks = self.ranks(final.network, chosen)
-        final = replace(final, network=final.network.reordered(ranks))
+        final = replace(final, network=final.network.with_inputs(ranks))
         return Fit(self, rounds, chosen[ranks], final, self.model(final.network, chosen[ranks]))
 
     def relevance(self) -> Array:
@@ -109,7 +126,10 @@ class Sieve:
     def model(self, network: Network, genes: Array) -> Model:
         scaler = Scaler(mean=self.prepared.scaler.mean[genes], spread=self.prepared.scaler.spread[genes])
         return Model(
-            genes=self.columns[genes], transform=self.prepared.transform, scaler=scaler, network=network
+            genes=self.columns[genes],
+            transform=self.prepared.transform,
+            scaler=scaler,
+            network=network.with_outputs(self.outputs),
         )
 
 
@@ -122,20 +142,11 @@ class Fit:
     model: Model
 
 
-def sieve(
-    values: Array,
-    outcome: Outcome,
-    subjects: Array,
-    settings: Settings,
-    scale: Scale | None = None,
-    progress: Progress = unwatched,
-) -> Fit:
-    """Select genes and train the final model. `values` is samples x genes, as the file has them."""
-    values = np.asarray(values, np.float32)
-    device = choose_device(settings.device, values.size)
+def select(training: Training, settings: Settings, progress: Progress = unwatched) -> Fit:
+    """Select genes and train the final model."""
     try:
-        return Sieve(values, outcome, subjects, settings, scale, device, progress).run()
+        return Sieve(training, settings, choose_device(settings.device, training.values.size), progress).run()
     except torch.OutOfMemoryError:
-        again = Sieve(values, outcome, subjects, settings, scale, torch.device("cpu"), progress)
+        again = Sieve(training, settings, torch.device("cpu"), progress)
         again.note = "The graphics card ran out of memory, so some fits were done on the CPU."
     return again.run()
