@@ -10,10 +10,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from fastapi import Response
+from fastapi import APIRouter, Response
 from pydantic import BaseModel
 
 from genesieve_backend import store
+from genesieve_backend.dependencies import FinishedRun
 from genesieve_backend.errors import not_found
 from genesieve_backend.uploads import Upload
 
@@ -29,7 +30,7 @@ class Attached(BaseModel):
 
 @dataclass(frozen=True)
 class Attachments:
-    """One kind of them. Each method takes the run's folder."""
+    """One kind of them. `run` is always the run's folder."""
 
     kind: str  # names their folder and their table
     noun: str
@@ -66,11 +67,32 @@ class Attachments:
     def whole(self, run: Path, attachment_id: str) -> Response:
         return Response(self.read(run, attachment_id), media_type="application/json")
 
-    def table(self, run: Path, attachment_id: str) -> Response:
+    def add_routes(self, router: APIRouter, listed: type[Attached], stored: type[Attached]) -> None:
+        """To list, get, download and delete them. `listed` and `stored` describe the answers."""
         file = f"{self.kind}.csv"
-        headers = {"Content-Disposition": f'attachment; filename="{file}"'}
-        return Response(self.read(run, attachment_id, file), headers=headers, media_type="text/csv")
 
-    def remove(self, run: Path, attachment_id: str) -> None:
-        self.read(run, attachment_id, BRIEF)
-        store.remove(run / self.kind / attachment_id)
+        @router.get("", summary=f"List {self.kind}", response_model=list[listed])  # type: ignore[valid-type]
+        def index(done: FinishedRun) -> list[dict[str, Any]]:
+            """Newest first, without their rows."""
+            return self.briefs(done.folder)
+
+        @router.get("/{attachment_id}", summary=f"Get a {self.noun}", response_model=stored)
+        def get(done: FinishedRun, attachment_id: str) -> Response:
+            """With all its rows."""
+            return self.whole(done.folder, attachment_id)
+
+        @router.get(
+            f"/{{attachment_id}}/{file}", summary=f"Download {file}", response_class=Response, responses=CSV
+        )
+        def download(done: FinishedRun, attachment_id: str) -> Response:
+            """Its rows, as a table."""
+            headers = {"Content-Disposition": f'attachment; filename="{file}"'}
+            return Response(
+                self.read(done.folder, attachment_id, file), headers=headers, media_type="text/csv"
+            )
+
+        @router.delete("/{attachment_id}", summary=f"Delete a {self.noun}", status_code=204)
+        def delete(done: FinishedRun, attachment_id: str) -> None:
+            """The run stays."""
+            self.read(done.folder, attachment_id, BRIEF)
+            store.remove(done.folder / self.kind / attachment_id)

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from genesieve.errors import InputError
-from genesieve_cli import panels, server, studies
 from genesieve_cli.terminal import complain, refusal
 
 FAILED, REFUSED, INTERRUPTED = 1, 2, 130
@@ -27,6 +26,8 @@ class Version(argparse.Action):
 
 
 def build_parser() -> Parser:
+    from genesieve_cli import panels, server, studies  # here, where Ctrl-C is already caught
+
     parser = Parser(
         prog="genesieve",
         description="A short gene list from an expression matrix, with an honest accuracy on new patients.",

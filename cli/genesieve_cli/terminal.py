@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from genesieve.errors import InputError
-from genesieve.flags import flag
 
 if TYPE_CHECKING:
     from genesieve.jobs import Progress
@@ -51,6 +50,8 @@ def complain(sentence: str) -> None:
 
 def refusal(error: InputError) -> str:
     """The error's sentence, with the flag that settles it and that flag's candidates."""
+    from genesieve.flags import flag
+
     sentence = str(error)
     if not error.option:
         return sentence

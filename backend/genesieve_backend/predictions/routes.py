@@ -1,11 +1,9 @@
-from typing import Any
-
 from fastapi import APIRouter, Response
 
 from genesieve.errors import InputError
 from genesieve.prediction.record import Prediction, PredictionSummary
 from genesieve_backend.apart import apart
-from genesieve_backend.attachments import CSV, Attached, Attachments
+from genesieve_backend.attachments import Attached, Attachments
 from genesieve_backend.dependencies import FinishedRun
 from genesieve_backend.predictions.scoring import score
 from genesieve_backend.uploads import OPTION_FIELDS, Uploaded, form
@@ -44,25 +42,4 @@ def add_prediction(done: FinishedRun, upload: Uploaded) -> Response:
     return STORED.add(done.folder, upload, matrices[0].name, *made)
 
 
-@router.get("", response_model=list[ListedPrediction])
-def list_predictions(done: FinishedRun) -> list[dict[str, Any]]:
-    """The run's predictions without their samples, newest first."""
-    return STORED.briefs(done.folder)
-
-
-@router.get("/{prediction_id}", response_model=StoredPrediction)
-def get_prediction(done: FinishedRun, prediction_id: str) -> Response:
-    """One prediction, with its samples."""
-    return STORED.whole(done.folder, prediction_id)
-
-
-@router.get("/{prediction_id}/predictions.csv", response_class=Response, responses=CSV)
-def download_prediction(done: FinishedRun, prediction_id: str) -> Response:
-    """A row for each sample."""
-    return STORED.table(done.folder, prediction_id)
-
-
-@router.delete("/{prediction_id}", status_code=204)
-def delete_prediction(done: FinishedRun, prediction_id: str) -> None:
-    """Delete a prediction."""
-    STORED.remove(done.folder, prediction_id)
+STORED.add_routes(router, ListedPrediction, StoredPrediction)
