@@ -65,7 +65,8 @@ class Scaler(Record):
     spread: Floats
 
     def __call__(self, logged: Array) -> Array:
-        return np.nan_to_num((logged - self.mean) / self.spread)
+        z: Array = np.nan_to_num((logged - self.mean) / self.spread)
+        return z
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The presets: two settings of one loop."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from genesieve.settings import Settings
 
@@ -68,7 +68,7 @@ PRESETS = {
 def recipe_of(settings: Settings) -> Recipe:
     """The preset, with what the user set in place of its own values."""
     preset = PRESETS[settings.preset]
-    for_a_long_list = {
+    for_a_long_list: dict[str, Any] = {
         "candidates": max(preset.candidates, 2 * settings.n_genes // 5),
         "max_iterations": max(preset.max_iterations, settings.n_genes // 5),
     }

@@ -46,7 +46,8 @@ class Search:
     def find_model(self, genes: Array) -> Trained:
         folds = self._training_folds(genes)
         grid = product(self.recipe.hidden, self.recipe.rates)
-        return max((self._train(genes, folds, point) for point in grid), key=lambda found: found.merit.mean())
+        trained = (self._train(genes, folds, point) for point in grid)
+        return max(trained, key=lambda found: (found.merit.mean().round(6), -found.errors.mean()))
 
     def train(self, genes: Array, point: Point) -> Trained:
         return self._train(genes, self._training_folds(genes), point)

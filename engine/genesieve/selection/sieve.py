@@ -80,7 +80,8 @@ class Sieve:
     def run(self) -> "Fit":
         recipe, pool = self.recipe, Pool(self.clusters, self.recipe.autoencoder == "deep", self.seed)
         relevance = self.relevance()
-        chosen, rounds = np.empty(0, np.intp), []
+        chosen = np.empty(0, np.intp)
+        rounds: list[Round] = []
         while len(chosen) < self.n_genes and len(rounds) < recipe.max_iterations:
             self.announce(f"Iteration {len(rounds) + 1}", 0.7 * len(chosen) / self.n_genes)
             candidates = pool.candidates(relevance, recipe.candidates)
