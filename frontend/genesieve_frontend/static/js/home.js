@@ -2,8 +2,8 @@
 
 import { get, pause } from "./api.js";
 import { badge, fill, h, keepingFocus, loading, mount, setTitle } from "./dom.js";
-import { bytes, count, moment, percent } from "./format.js";
-import { againLink, isActive, renameAndDelete, scoreText, settingsLine } from "./runs.js";
+import { bytes, count, fixed, moment, percent } from "./format.js";
+import { againLink, isActive, renameAndDelete, settingsLine } from "./runs.js";
 import { showUpload } from "./upload.js";
 
 const REFRESH = 1500;
@@ -66,5 +66,6 @@ function standing({ state, progress, headline }) {
   if (state === "running") return badge(`running: ${percent(progress)}`, "warn");
   if (state !== "done") return badge(state, state === "failed" ? "bad" : "");
   if (!headline.better_than_chance) return badge("no better than chance", "bad");
-  return badge([headline.leader, scoreText(headline.metric, headline.score)].filter(Boolean).join(": "), "good");
+  const score = `${headline.metric === "r2" ? "R²" : "balanced accuracy"} ${fixed(headline.score)}`;
+  return badge(headline.leader ? `${headline.leader} leads: ${score}` : score, "good");
 }

@@ -7,7 +7,7 @@ import { count, duration, fixed } from "./format.js";
 import { loadPlotly } from "./plotly.js";
 import { showResult } from "./result.js";
 import { go } from "./router.js";
-import { againLink, chooseOther, isActive, renameAndDelete, scoreText, settingsLine } from "./runs.js";
+import { againLink, chooseOther, isActive, renameAndDelete, settingsLine } from "./runs.js";
 
 const PARTS = { all: "All samples", result: "The result" };
 const MOST_PARTS = 120;
@@ -79,7 +79,7 @@ function showProgress(page, run) {
 
   const scores = done.filter((part) => part.name.startsWith("fold") && part.score !== null).map((part) => part.score);
   const mean = scores.reduce((sum, score) => sum + score, 0) / scores.length;
-  fill(page.score, scores.length > 0 && [`Held-out, after ${count(scores.length, "fold")}: `, h("strong", {}, scoreText(run.metric, mean))]);
+  fill(page.score, scores.length > 0 && [`Held-out score after ${count(scores.length, "fold")}: `, h("strong", {}, fixed(mean))]);
   fill(page.parts, parts.slice(0, MOST_PARTS).map(partTile));
 }
 

@@ -3,7 +3,7 @@
 import { get, patch, remove } from "./api.js";
 import { ask, askName } from "./dialogs.js";
 import { button, h, options } from "./dom.js";
-import { count, fixed, moment } from "./format.js";
+import { count, moment } from "./format.js";
 import { go } from "./router.js";
 
 export const isActive = (run) => run.state === "queued" || run.state === "running";
@@ -12,8 +12,6 @@ export function settingsLine({ kind, settings }) {
   const method = kind === "analysis" ? `${settings.preset} method` : `${settings.methods} methods${settings.tong ? " and Tong’s grid" : ""}`;
   return `${count(settings.n_genes, "gene")}, ${method}, seed ${settings.seed}`;
 }
-
-export const scoreText = (metric, score) => `${metric === "r2" ? "R²" : "balanced accuracy"} ${fixed(score)}`;
 
 export const againLink = (run, tone) =>
   h("a", { class: `button ${tone}`, href: `/studies/${run.dataset_id}?like=${run.id}` }, "Rerun with changes");
