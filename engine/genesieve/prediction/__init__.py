@@ -61,7 +61,7 @@ def predict(
     summary = [] if result.held_out.better_than_chance else [AT_CHANCE]
     if seen:
         summary.append(
-            f"The panel was trained on {of_samples(seen, len(samples))}, so it fits them too well."
+            f"The panel was trained on {of_samples(seen, len(samples))}, so this is no test on new ones."
         )
     summary += validation_sentences(result.outcome, samples, validation) + scale_sentences(samples)
     if absent:

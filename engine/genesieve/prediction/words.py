@@ -24,7 +24,7 @@ def validation_sentences(outcome: Outcome, samples: list[Sample], validation: Va
     calls = Counter(each.predicted for each in samples if each.predicted is not None)
     if outcome.kind == "classes":
         sentences = [
-            f"Predicted: {', '.join(f'{calls[name]:,} {name}' for name in outcome.names if calls[name])}."
+            f"Predicted {', '.join(f'{calls[name]:,} as {name}' for name in outcome.names if calls[name])}."
         ]
     else:
         span = dict.fromkeys(f"{extreme(map(float, calls)):.4g}" for extreme in (min, max))
