@@ -78,6 +78,7 @@ def test_the_most_misclassified_sample_comes_first(two):
 
 def test_methods_follow_the_settings(two, quantity):
     assert "3-fold cross-validation, repeated 2 times" in methods(two) and "above 0.8" in methods(two)
+    assert f"{two.recipe['floor']} times the mean" in methods(two)
     paper = changed(two.settings, preset="paper")
     assert "SMOTE" in methods(changed(two, settings=paper, recipe=vars(PRESETS["paper"])))
     assert "SMOTE" not in methods(changed(quantity, settings=paper, recipe=vars(PRESETS["paper"])))

@@ -50,7 +50,8 @@ STEPS = {
     "filter": {
         "anova": "the largest F statistic",
         "ridge": (
-            "the largest weight in a ridge regression on all genes, with priors set by their F statistics"
+            "the largest weight in a ridge regression across genes, each with a prior variance "
+            "proportional to its F statistic times its standard deviation,"
         ),
     },
     "balance": {
@@ -62,6 +63,10 @@ STEPS = {
         "averaged": "the average of the neural networks of a cross-validation in up to {inner_folds:g} folds",
     },
     "explainer": {"deep": "DeepSHAP", "kernel": "kernel SHAP"},
+    "ranking": {
+        "intensity": "by their intensity in the final model",
+        "forward": "by forward selection under a ridge penalty",
+    },
 }
 
 
@@ -97,6 +102,7 @@ def _steps(recipe: Mapping[str, object]) -> dict[str, str]:
 
 def _selection(result: Result) -> str:
     recipe, step = result.recipe, _steps(result.recipe)
+    floor = "the mean" if recipe["floor"] == 1 else f"{recipe['floor']:g} times the mean"
     origin = "the algorithm" if result.settings.preset == "paper" else "a variant of the algorithm"
     balance = step["balance"] if result.outcome.kind == "classes" else ""
     return (
@@ -106,9 +112,10 @@ def _selection(result: Result) -> str:
         f"representatives with {step['filter']} were given to {step['networks']}{balance}. The model was "
         f"explained by {step['explainer']} (Lundberg and Lee, 2017), and a gene was selected, and removed "
         f"from its cluster, if its SHAP values correlated with its expression (|r| > {recipe['beta']:g}) "
-        f"and their intensity was above the mean. {counted(len(result.iterations), 'iteration')} gave "
-        f"{counted(len(result.genes), 'gene')}, on which a final model was trained; "
-        f"{sum(gene.core for gene in result.genes)} passed the same rule in it and form the core."
+        f"and their intensity was above {floor}. {counted(len(result.iterations), 'iteration')} gave "
+        f"{counted(len(result.genes), 'gene')}, on which a final model was trained; the "
+        f"{sum(gene.core for gene in result.genes)} that passed the correlation threshold in it, with an "
+        f"intensity above the mean, form the core. Genes were ranked {step['ranking']}."
     )
 
 
