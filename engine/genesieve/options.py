@@ -34,7 +34,7 @@ class ReadOptions(Choices):
     codes: Literal["by-number", "by-appearance"] | None = Field(
         None,
         title="CLS codes",
-        description="Whether a CLS file lists its class names in the order of their codes or of first appearance.",
+        description="Whether a CLS file names its classes in the order of their codes or as they appear.",
     )
     include: list[str] = Field(
         [], title="Include", description="Columns that were set aside but hold expression values."

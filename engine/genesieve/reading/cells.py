@@ -74,6 +74,10 @@ class Notation:
     decimal: str = "."
     grouped: bool = True  # whether the other mark may separate thousands
 
+    @classmethod
+    def of(cls, mark: str) -> "Notation":
+        return cls("," if mark == "comma" else ".")
+
     def number(self, text: str) -> float | None:
         text = text.replace("−", "-")
         if (match := _GROUPED.fullmatch(text)) and match[1] != self.decimal:

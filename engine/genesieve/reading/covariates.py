@@ -12,7 +12,7 @@ from genesieve.records import Array
 
 LOOKED_AT = 200  # values of each line
 END = 30  # lines
-UNLIKE = "its scale is unlike the rest"
+TOTAL, UNLIKE = "a total", "on a scale unlike the rest"
 
 
 def by_name(names: dict[int, str], are_genes: bool) -> dict[int, str]:
@@ -27,11 +27,11 @@ def by_name(names: dict[int, str], are_genes: bool) -> dict[int, str]:
         if not (vocabulary.is_header(spelled) or "_" in name or name.startswith(("#", "ambiguous"))):
             continue
         if vocabulary.SUMMARY.fullmatch(name) or vocabulary.TOTAL.fullmatch(spelled):
-            reasons[at] = "a total"
+            reasons[at] = TOTAL
         elif (marked and name.startswith(("_", "#CLASS"))) or (
             sizes[name] == 1 and describing.fullmatch(spelled)
         ):
-            reasons[at] = f"its name says that it describes the {other_side}"
+            reasons[at] = f"by name, a description of the {other_side}"
             # So short a name, amid the values, may as well be a gene's (run, y) or a sample's (GC, RT).
             if len(name) < 4 and not re.fullmatch(r"_.*|age|sex|bmi|chr", name.lower()):
                 doubtful.add(at)
@@ -69,14 +69,15 @@ def by_scale(numbers: Array, across: Array, lines: Array) -> list[int]:
     )
     if whole[middle].mean() <= 0.01 and len(part) >= 8:
         unlike |= whole & (filled >= len(part) / 5)
-    elif not fractional[middle].any() and varies[middle].sum() >= 50:
-        unlike |= fractional
+    elif not fractional[middle].any() and varies[middle].sum() >= 20:
+        is_codes = whole & (part.max(0) <= 3) & (filled >= len(part) / 5) & (len(part) >= 12)
+        unlike |= fractional if is_codes[middle].any() else fractional | is_codes
     ends = _ends(list(range(len(lines))), set(np.flatnonzero(unlike).tolist()))
     return sorted({int(lines[at]) for at in ends})
 
 
 def restating(values: Array, column: Array) -> list[int]:
-    """The genes that merely say `column` again: as the same quantity, or as one code for each of its values."""
+    """The genes that merely say `column` again: as the same quantity, or as a code for each value."""
     _, first, codes = np.unique(column, return_index=True, return_inverse=True)
     if len(column) < 10 or len(first) < 2:
         return []

@@ -52,9 +52,10 @@ class File:
 
     def lines(self) -> Iterator[Line]:
         """The lines without their ends, whichever kind those are."""
-        text = io.TextIOWrapper(_Borrowed(self.rewound()), self.encoding, errors="replace")
+        encoding = self.encoding  # which moves the stream, the first time
+        text = io.TextIOWrapper(_Borrowed(self.rewound()), encoding, errors="replace")
         number, rest = 1, ""
-        for chunk in iter(lambda: text.read(max(HEAD, len(rest))), ""):
+        while chunk := text.read(max(HEAD, len(rest))):
             *lines, rest = (rest + chunk.replace("\ufeff", "")).split("\n")
             if len(rest) > LONGEST_LINE:
                 raise InputError(
@@ -65,8 +66,8 @@ class File:
         yield number, rest
 
     def count_lines(self) -> int:
-        self.stream.seek(0)
         ends, end = 0, b"\n" if b"\n" in self.head or b"\r" not in self.head else b"\r"
+        self.stream.seek(0)
         while chunk := self.stream.read(CHUNK):
             ends += int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord(end)))
         return ends

@@ -75,6 +75,7 @@ class Table:
     orientation: str | None = None
     label: str | None = None  # the format's own place for the label
     has_ids: bool = False  # whether the first row and column are sure to hold the ids
+    is_headless: bool = False  # the header was made up
     described_rows: Sequence[int] = ()  # rows and columns that are declared not to be values
     described_columns: Sequence[int] = ()
     about_samples: dict[str, list[str]] = field(default_factory=dict)  # from outside the grid, in its order

@@ -18,15 +18,15 @@ def with_header(table: Table, ledger: Ledger) -> Table:
         return table
     if _starts_with_values(grid):
         width = len(grid.header)
-        names = (
-            ["", stem(table.name)] if width == 2 else ["", *(f"column {at + 1}" for at in range(1, width))]
-        )
+        names = ["", stem(table.name)] if width == 2 else [f"column {at + 1}" for at in range(width)]
         if width > 2:
             ledger.note(f"{table.name} has no header, so its columns were numbered.")
         numbers = np.vstack([np.full(width, np.nan, np.float32), grid.numbers])
         kept = Texts.join([Texts.column(0, names).T, grid.kept._replace(rows=grid.kept.rows + 1)])
         grid = Grid(numbers, kept, grid.lines and [0, *grid.lines])
-        return replace(table, grid=grid, orientation="genes-in-rows" if width == 2 else None)
+        if width == 2:  # one sample's counts, as HTSeq writes them
+            return replace(table, grid=grid, orientation="genes-in-rows")
+        return replace(table, grid=grid, is_headless=True)
     if _starts_with_groups(grid):
         top, names = grid.header, grid.T.column(1)
         groups = [top[0] if names[0] and top[0] else "group", *forward_filled(top[1:])]
@@ -42,14 +42,14 @@ def _starts_with_values(grid: Grid) -> bool:
     """A header can be numbers too, but then under a word such as 'gene', or counting up."""
     corner, below = grid.header[0], grid.T.header[1]
     in_first, in_second = np.isfinite(grid.numbers[:2, 1:])
-    if (
-        not corner
-        or not in_second.any()
-        or (in_second & ~in_first & (np.array(grid.header[1:]) != "")).mean() > 0.2
-    ):
+    words_over_numbers = in_second & ~in_first & np.array([*map(bool, grid.header[1:])], bool)
+    if not (corner and in_first.any() and in_second.any()) or words_over_numbers.mean() > 0.2:
         return False
-    if not in_first.any() or any(vocabulary.is_header(plain(name)) for name in grid.header[:3]):
+    if any(vocabulary.is_header(plain(name)) for name in [*grid.header[:3], grid.header[-1]]):
         return False
+    last, *below_last = grid.column(len(in_first))
+    if last and not in_first[-1] and last in below_last:  # a class, not a heading
+        return True
     numbers = grid.numbers[0, 1:][in_first]
     if len(numbers) == 1 or len(np.unique(numbers)) < len(numbers) or shape(corner) == shape(below):
         return True

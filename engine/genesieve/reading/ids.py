@@ -9,47 +9,40 @@ from genesieve.reading.sides import Side
 MOST_CANDIDATES = 30
 
 
-def id_column(columns: Side, are_genes: bool, ledger: Ledger) -> int | None:
+def id_column(columns: Side, are_genes: bool, label: str | None, ledger: Ledger) -> int | None:
     """The text column that is unique, or the nearest to it; failing that, a column of whole numbers."""
     own_name = vocabulary.GENE_ID if are_genes else vocabulary.SAMPLE_ID
     is_named = [bool(own_name.fullmatch(name)) for name in columns.spelled]
-    ranks = {}
-    for at in np.flatnonzero(columns.is_text | is_named | (np.arange(len(is_named)) == 0))[
-        :MOST_CANDIDATES
-    ].tolist():
-        name = columns.spelled[at]
-        ids = np.array(columns.grid.column(at), object)[~columns.across].tolist()
+    candidates = dict.fromkeys([0, *np.flatnonzero(columns.is_text | is_named)[:MOST_CANDIDATES].tolist()])
+    merits = {}
+    for at in candidates:
+        name, ids, is_text = columns.spelled[at], columns.cells(at), columns.is_text[at]
         distinct = len(set(ids) - {""}) / len(ids)
-        if are_genes and distinct and ledger.known_genes:
-            known = len(ledger.known_genes.intersection(ids)) / min(len(ids), len(ledger.known_genes))
-        else:
-            known = 0
-        if not are_genes and not _may_name_samples(name, is_named[at], distinct, ledger):
+        if columns.names[at] == label or not (are_genes or _may_name_samples(name, distinct, ledger)):
             continue
-        is_number = not columns.is_text[at]
-        if is_number and not is_named[at] and not _are_numeric_ids(columns, ids, are_genes):
-            continue
-        is_prose = vocabulary.DESCRIPTION.fullmatch(name) or vocabulary.GENE_DETAIL.fullmatch(name)
-        counts_rows = is_number and ids[:50] in ([*map(str, range(n, n + len(ids[:50])))] for n in (0, 1))
-        # A number that leads the table under a gene's heading is as good as text, but not a row count.
-        is_good = not is_number or (at == 0 and is_named[at] and not counts_rows)
-        ranks[at] = (
-            known > 0.5,
-            distinct > 0.5,
-            not is_prose,
-            is_good,
-            distinct == 1,
-            is_named[at] and not are_genes,
-            distinct,
-        )
-    return max(ranks, key=ranks.__getitem__, default=None)
+        if is_text or is_named[at] or _are_numeric_ids(columns, ids, are_genes):
+            known = ledger.known_genes if are_genes else frozenset()
+            merits[at] = (
+                len(known.intersection(ids)) > min(len(ids), len(known)) / 2,
+                distinct > 0.5,
+                not (vocabulary.DESCRIPTION.fullmatch(name) or vocabulary.GENE_DETAIL.fullmatch(name)),
+                is_text or (at == 0 and is_named[at] and not _count_rows(ids)),
+                distinct == 1,
+                is_named[at] and not are_genes,
+                distinct,
+            )
+    return max(merits, key=merits.__getitem__, default=None)
 
 
-def _may_name_samples(name: str, is_named: bool, distinct: float, ledger: Ledger) -> bool:
+def _count_rows(ids: list[str]) -> bool:
+    return any(all(each == str(number) for number, each in enumerate(ids[:50], start)) for start in (0, 1))
+
+
+def _may_name_samples(name: str, distinct: float, ledger: Ledger) -> bool:
     if vocabulary.SUBJECT.fullmatch(name) or name in ledger.named:
         return distinct == 1 and not ledger.is_label(name)
-    if is_named or not name:
-        return distinct > 0
+    if not name or vocabulary.SAMPLE_ID.fullmatch(name):
+        return distinct > (0 if name else 0.25)
     return distinct > 0.5 and not vocabulary.ABOUT_SAMPLE.fullmatch(name)
 
 
@@ -59,8 +52,9 @@ def _are_numeric_ids(columns: Side, ids: list[str], are_genes: bool) -> bool:
         return True
     if not all(each.isdecimal() for each in ids if each) or len(set(ids)) < 0.9 * len(ids):
         return False
-    numbers = columns.grid.numbers[~columns.across]
-    is_rising = len(ids) > 4 and (np.diff(numbers[:, 0]) > 0).all()
+    numbers = columns.grid.numbers
+    rows = np.flatnonzero(~columns.across)
+    is_rising = len(ids) > 4 and (np.diff(numbers[rows, 0]) > 0).all()
     is_padded = any(each.startswith("0") and each != "0" for each in ids)
-    rest = numbers[:50, columns.valued[:50]]
-    return bool(is_rising or is_padded or (are_genes and len(ids) > 200) or (np.nan_to_num(rest) % 1).any())
+    others_are_fractional = (np.nan_to_num(numbers[np.ix_(rows[:50], columns.valued[:50])]) % 1).any()
+    return bool(is_rising or is_padded or others_are_fractional or (are_genes and len(ids) > 200))

@@ -30,10 +30,14 @@ def joined(matrices: list[Matrix], names: list[str], ledger: Ledger) -> Matrix:
         raise InputError(f"The matrices have no gene in common ({starts}): give them the same kind of id.")
     if lost := [gene for gene, size in sizes.items() if size < len(matrices)]:
         ledger.note(f"Left out {count(len(lost), 'gene')} that not every matrix has: {some(lost)}.")
-    samples = [sample for each in matrices for sample in each.samples]
+    stems = numbered([stem(name) for name in names])
+    samples = [
+        f"{name} {sample}" if each.is_numbered else sample
+        for name, each in zip(stems, matrices, strict=True)
+        for sample in each.samples
+    ]
     ledger.limits.check_matrix("The joined matrix", len(samples), len(genes))
     kept = [np.array([each[gene] for gene in genes]) for each in places]
-    stems = numbered([stem(name) for name in names])
     about = {
         key: [cell for each in matrices for cell in each.about_samples.get(key, [""] * len(each.samples))]
         for key in dict.fromkeys(key for each in matrices for key in each.about_samples)

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from typing import Literal
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from genesieve.reading.ledger import Ledger, some
 from genesieve.reading.rows import is_number
 from genesieve.records import Array
 
-MOST_NUMBERED_CLASSES = 10
+FEW = 10  # distinct values
 MOST_LISTED = 50  # values of a column
 
 
@@ -29,8 +30,10 @@ def spelling(value: str) -> str:
 def unified(values: list[str]) -> list[str]:
     """Each value in the commonest spelling of its class."""
     sizes = Counter(values)
+    if len(sizes) < 2:
+        return values
     spellings = defaultdict(list)
-    for value in sorted(sizes, key=lambda value: (-sizes[value], len(value), value)):
+    for value in sorted(sizes, key=lambda value: (-sizes[value], len(value), value.isupper(), value)):
         spellings[spelling(value)].append(value)
     usual = {value: alike[0] for alike in spellings.values() for value in alike}
     return [usual[value] for value in values]
@@ -39,22 +42,23 @@ def unified(values: list[str]) -> list[str]:
 def column_of(name: str, values: list[str]) -> Column:
     sizes = Counter(unified(values))
     missing = sizes.pop("", 0)
-    numbers = [value for value in sizes if is_number(value)]
-    present = len(values) - missing
-    is_codes = len(sizes) <= min(MOST_NUMBERED_CLASSES, present / 2) and all(
-        re.fullmatch(r"[-+]?\d+([.,]0*)?", value) for value in numbers
-    )
-    return Column(
-        name=name,
-        kind="constant" if len(sizes) < 2
-        else "ids" if vocabulary.ID.fullmatch(plain(name)) and len(sizes) > max(2, present / 4)
-        else "quantity" if len(numbers) > max(2, 0.8 * len(sizes)) and not is_codes
-        else "ids" if len(sizes) > max(2, 0.6 * present)
-        else "classes",
-        counts=dict(sizes.most_common(MOST_LISTED)),
-        distinct=len(sizes),
-        missing=missing,
-    )  # fmt: skip
+    kind = _kind(plain(name), list(sizes), len(values) - missing)
+    commonest = dict(sizes.most_common(MOST_LISTED))
+    return Column(name=name, kind=kind, counts=commonest, distinct=len(sizes), missing=missing)
+
+
+def _kind(name: str, values: list[str], samples: int) -> Literal["classes", "quantity", "ids", "constant"]:
+    """`values` are distinct."""
+    if len(values) <= 2:
+        return "classes" if len(values) == 2 else "constant"
+    if vocabulary.ID.fullmatch(name) and len(values) > samples / 4:
+        return "ids"
+    numbers = list(filter(is_number, values))
+    if len(numbers) > 0.8 * len(values):
+        are_whole = all(re.fullmatch(r"[-+]?\d+([.,]0*)?", number) for number in numbers)
+        return "classes" if are_whole and len(values) <= min(FEW, samples / 2) else "quantity"
+    is_named = vocabulary.LABEL.fullmatch(name) or vocabulary.LABEL_LIKE.fullmatch(name)
+    return "ids" if len(values) > max(0.6 * samples, FEW if is_named else 0) else "classes"
 
 
 def label_choices(columns: list[Column]) -> list[str]:
@@ -75,7 +79,7 @@ def _rank(column: Column) -> int:
 
 
 def guess_label(columns: list[Column]) -> str | None:
-    """The one column that is called the label, or else called like one, or else the only one that could be."""
+    """The one column that is called the label, or else called like one, or else that could be one."""
     ranked = defaultdict(list)
     for column in columns:
         is_said = _rank(column) == 0 and column.distinct
@@ -100,35 +104,34 @@ def find_column(name: str, names: Iterable[str], option: str, choices: list[str]
 def as_quantity(name: str, values: list[str], ledger: Ledger) -> Array:
     """NaN where missing."""
     values = ["" if value.casefold() in NO_VALUE else value for value in values]
-    mark = ledger.options.decimal or ledger.decided.get("decimal")
-    notation = (
-        Notation("," if mark == "comma" else ".") if mark else notation_of(values, ",", f"the column {name}")
-    )
-    numbers = [notation.number(value) if value else math.nan for value in values]
-    if words := [
-        value for value, number in zip(values, numbers, strict=True) if number is None or math.isinf(number)
-    ]:
+    try:
+        notation = notation_of(values, ",", f"the column {name}")
+    except InputError:
+        if not (mark := ledger.options.decimal or ledger.decided.get("decimal")):
+            raise
+        notation = Notation.of(mark)
+    numbers = {value: notation.number(value) if value else math.nan for value in values}
+    if words := [value for value, number in numbers.items() if number is None or math.isinf(number)]:
         raise InputError(
             f"The label {name} is not a number throughout ({some(words, 3)}): correct or empty those cells, "
             "or read it as classes.",
             option="outcome",
             choices=["classes"],
         )
-    return np.array(numbers)
+    return np.array([numbers[value] for value in values])
 
 
 def as_classes(name: str, values: list[str], ledger: Ledger) -> list[str]:
     """Empty where missing."""
     classes = unified(values)
-    if respelled := {
-        f"{value} as {usual}": 0 for value, usual in zip(values, classes, strict=True) if value != usual
-    }:
+    usual = dict(zip(values, classes, strict=True))
+    if respelled := [f"{value} as {usual[value]}" for value in usual if value != usual[value]]:
         ledger.note(f"Read {some(respelled)} in {name}.")
     return classes
 
 
 def merged(classes: list[str], ledger: Ledger) -> tuple[list[str], list[bool]]:
-    """The classes after the `merge` option, and whether `drop` takes each sample, by its old class or its new."""
+    """The classes after `merge`, and whether `drop` takes each sample, by its old class or its new."""
     merge = {spelling(old): clean(new) for old, new in ledger.options.merge.items() if clean(new)}
     renamed = unified([merge.get(spelling(name), name) for name in classes])
     names = sorted(set(classes) - {""})
@@ -141,12 +144,5 @@ def merged(classes: list[str], ledger: Ledger) -> tuple[list[str], list[bool]]:
                 names[:MOST_LISTED],
             )
     drop = set(map(spelling, ledger.options.drop))
-    return renamed, [
-        bool(drop & {spelling(old), spelling(new)}) for old, new in zip(classes, renamed, strict=True)
-    ]
-
-
-def note_small_classes(classes: Array, ledger: Ledger, fewest: int) -> None:
-    sizes = Counter(classes.tolist())
-    if small := [f"{name} ({size})" for name, size in sorted(sizes.items()) if size < fewest]:
-        ledger.note(f"Too few samples to validate, unless the class is dropped or merged: {some(small)}.")
+    pairs = zip(classes, renamed, strict=True)
+    return renamed, [spelling(old) in drop or spelling(new) in drop for old, new in pairs]

@@ -35,7 +35,7 @@ class Ledger:
         }
 
     def may_describe(self, name: str) -> bool:
-        """Whether a line, by its name alone, may describe samples or genes, and so must keep its exact text."""
+        """Whether a line, by its name, may describe samples or genes, and so must keep its exact text."""
         spelled = plain(name)
         return name.startswith(("_", "#")) or spelled in self.named or is_header(spelled)
 

@@ -13,8 +13,8 @@ _EXTENSIONS = re.compile(
     re.IGNORECASE,
 )
 _BARCODE = re.compile(
-    r"tcga[-._](\w\w)[-._]([a-z0-9]{4})(?:[-._](\d\d)([a-z])?(?:[-._](\d\d)([a-z])?(?:[-._](\w{4})(?:[-._](\d\d))?)?)?)?"
-    r"(?![a-z0-9])",
+    r"tcga[-._](\w\w)[-._]([a-z0-9]{4})(?:[-._](\d\d)([a-z])?"
+    r"(?:[-._](\d\d)([a-z])?(?:[-._](\w{4})(?:[-._](\d\d))?)?)?)?(?![a-z0-9])",
     re.IGNORECASE,
 )
 
@@ -23,6 +23,12 @@ def barcode(name: str) -> tuple[str, ...]:
     """The fields of a TCGA barcode (site, participant, tissue, vial and so on), or none."""
     match = _BARCODE.match(name)
     return tuple(field.upper() for field in match.groups() if field) if match else ()
+
+
+def tissue(name: str) -> str:
+    """What a TCGA barcode's sample type says, if anything."""
+    code = "".join(barcode(name)[2:3])
+    return {"0": "tumor", "1": "normal"}.get(code[:1], "")
 
 
 def as_r_names(name: str) -> str:
@@ -87,7 +93,7 @@ def _by(spelling: Callable[[str], str], names: Iterable[str]) -> dict[str, list[
 
 
 def _by_barcode(names: list[str], keys: Iterable[str]) -> dict[str, list[str]]:
-    """A barcode matches itself, or else all the longer ones that begin with it, or else the longest shorter one."""
+    """A barcode matches itself, or else the longer ones that begin with it, or else the longest shorter."""
     if not names:
         return {}
     whole, longer = defaultdict(list), defaultdict(list)

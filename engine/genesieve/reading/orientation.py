@@ -36,7 +36,7 @@ def _signs(samples: Side, genes: Side, sheets: list[Sheet], ledger: Ledger) -> I
     gene_names = _share(genes, vocabulary.GENE_NAME)
     yield any(_overlap(names, ledger.known_genes) > 0.5 for names in genes.id_lists)
     yield bool(ledger.named.intersection(genes.spelled))
-    yield _in_sheets(samples, sheets, ledger.options.assign)
+    yield 2 * _in_sheets(samples, sheets, ledger.options.assign)
     yield (_share(samples, vocabulary.SAMPLE_NAME) > 0.5) + (gene_names > 0.2)
     yield _any(vocabulary.GENE_ID, samples.headings) or _any(vocabulary.SYMBOL, samples.headings)
     yield _any(vocabulary.LABEL, genes.spelled)
@@ -45,12 +45,11 @@ def _signs(samples: Side, genes: Side, sheets: list[Sheet], ledger: Ledger) -> I
     yield _any(vocabulary.ABOUT_SAMPLE, set(genes.headings).difference(ids))
     yield _any(vocabulary.ABOUT_GENE, samples.headings)
     yield gene_names > 0.01
-    # Thousands of rows under "sample", or beside a column of few values, are still more likely genes.
-    if len(samples.valued) < max(500, 3 * len(genes.valued)):
-        has_classes = any(1 < len(set(cells)) <= len(cells) / 2 for cells in genes.texts)
-        yield has_classes or bool(set(ids) - {"id", "name", "index", "unnamed 0"})
-    else:
-        yield 0
+    # Thousands of rows beside a column of few values, or hundreds under "sample", are still likelier genes.
+    is_short = len(samples.valued) < 3 * len(genes.valued)
+    has_classes = any(1 < len(set(cells)) <= len(cells) / 2 for cells in genes.texts)
+    yield has_classes and (is_short or len(samples.valued) < 3000 or genes.grid.turned)
+    yield bool(set(ids) - {"id", "name", "index", "unnamed 0"}) and (is_short or len(samples.valued) < 500)
 
 
 def _any(pattern: re.Pattern[str], names: Iterable[str]) -> bool:
@@ -67,9 +66,8 @@ def _in_sheets(samples: Side, sheets: list[Sheet], assigned: Collection[str]) ->
         return 1
     lists = [names for sheet in sheets for names in [sheet.rows[0], *sheet.columns.values()]]
     listed = {_key(name) for names in lists if len(set(names)) > len(names) / 4 for name in names if name}
-    return (
-        max(len(listed & set(map(_key, names))) / len(names) for names in samples.id_lists) if listed else 0
-    )
+    id_lists = [names for names in samples.id_lists if len(names) < 10 * len(listed)]
+    return max((len(listed & set(map(_key, names))) / len(names) for names in id_lists), default=0)
 
 
 def _key(name: str) -> str:

@@ -1,4 +1,4 @@
-"""Rows of text to numbers, quickly: Arrow parses what looks like a number, and Python each other cell once."""
+"""Rows of text to numbers, quickly: Arrow parses what looks like a number, and Python the rest."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -55,7 +55,7 @@ def grid_of(rows: Iterator[Line], name: str, ledger: Ledger, separator: str, hei
 
 def _notation(rows: list[str], separator: str, name: str, ledger: Ledger) -> Notation:
     if ledger.options.decimal:
-        return Notation("." if ledger.options.decimal == "point" else ",")
+        return Notation.of(ledger.options.decimal)
     cells = (cell for row in rows for cell in row.split(JOIN, 2000)[1:2000])
     notation = notation_of(islice(cells, 10_000), separator, name)
     if notation.decimal == ",":

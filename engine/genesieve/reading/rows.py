@@ -15,6 +15,7 @@ from genesieve.reading.ledger import Ledger, some
 # A row travels as one string, its cells joined by this: a list of 20,000 strings a row would be slow.
 JOIN = "\x1f"
 SEPARATORS = "\t;,| "
+_QUOTED = re.compile(r'"[^"]*"')
 HEAD_ROWS = 200
 HEAD_SIZE = 200_000  # characters
 
@@ -33,8 +34,8 @@ def peek(lines: Iterable[Line]) -> tuple[list[Line], Iterator[Line]]:
 
 def separator_of(head: list[Line]) -> str:
     """The separator that gives the most lines the same number of cells."""
-    lines = [re.sub(r'"[^"]*"', "q", line) for _, line in head if line.strip()]
-    lines = [line for line in lines if not line.startswith("#")] or lines
+    lines = [_QUOTED.sub('"', line) for _, line in head if line.strip()]
+    lines = [line for line in lines if not line.startswith("#")] or lines or [""]
 
     def agreement(separator: str) -> float:
         counts = Counter(
@@ -47,7 +48,8 @@ def separator_of(head: list[Line]) -> str:
 
     best = max(SEPARATORS, key=agreement)
     # In a list of one column, a few lines have spaces and most have none.
-    return best if best != " " or (agreement(" ") >= 0.4 * len(lines) and " " in lines[0].strip()) else "\t"
+    is_spaced = agreement(" ") >= 0.4 * len(lines) and (" " in lines[0].strip() or '" ' in lines[-1])
+    return best if best != " " or is_spaced else "\t"
 
 
 def split(lines: Iterable[Line], separator: str, name: str, quote: str = '"') -> Iterator[Line]:
@@ -59,7 +61,9 @@ def split(lines: Iterable[Line], separator: str, name: str, quote: str = '"') ->
             line = " ".join(line.split())
         last = line.rfind(quote)
         odd = last >= 0 and line.count(quote) % 2
-        if last < 0 or (odd and separator in line[last:] and line.count(separator) == expected):
+        if last < 0 or (
+            odd and separator in line[last:] and _QUOTED.sub("", line).count(separator) == expected
+        ):
             row = line.replace(separator, JOIN)  # a lone quote, as in 5" UTR, is part of its cell
         else:
             cut = -1 if odd else line.find(separator, last)
@@ -108,12 +112,25 @@ def from_header(rows: Iterable[Line], name: str, ledger: Ledger) -> Iterator[Lin
     if titles := [title for title in titles if not title.startswith(("#", "sep=", "```"))]:
         ledger.note(f"{name}: skipped above the table: {some(titles, 3)}.")
     body = [row for at, row in head if at > number and not is_blank(row)]
-    corner = plain(header.partition(JOIN)[0])
-    one_short = sum(_reach(row) == _reach(header) + 1 for row in body) > len(body) / 2
-    if one_short and corner and not vocabulary.ID.fullmatch(corner):
+    if _is_one_short(header, body):
         header = JOIN + header
     yield number, header
     yield from (row for row in rows if not is_blank(row[1]) and not row[1].startswith("```"))
+
+
+def _is_one_short(header: str, body: list[str]) -> bool:
+    """R gives the column of row names no cell in the header; Excel then pads that header at its end."""
+    corner = plain(header.partition(JOIN)[0])
+    if not corner or vocabulary.ID.fullmatch(corner):
+        return False
+    longer = [row for row in body if _reach(row) == _reach(header) + 1]
+    if header.endswith(JOIN):  # or else it is the last column that has no name
+        longer = [
+            row
+            for row in longer
+            if not is_number(row.partition(JOIN)[0]) or is_number(row.rstrip(JOIN).rpartition(JOIN)[2])
+        ]
+    return len(longer) > len(body) / 2
 
 
 def _is_title(row: str, following: str, width: int) -> bool:
@@ -122,14 +139,21 @@ def _is_title(row: str, following: str, width: int) -> bool:
         return False
     if row.startswith("#") or cells < width - 1 or reach < min(3, width - 1):
         return True
-    first = row.partition(JOIN)[0].strip()
-    # One cell short may be R's header, but numbers follow that.
-    return first.endswith(":") or (reach <= 2 and not any(map(is_number, following.split(JOIN, 50)[:50])))
+    if row.partition(JOIN)[0].strip().endswith(":"):
+        return True
+    # In a narrow table a title is as long as R's header, which is one cell short. What follows tells.
+    below = following.split(JOIN, 50)[:50]
+    is_header = cells >= width or not below[0] or vocabulary.is_header(plain(below[0]))
+    return reach <= 2 and is_header and not any(map(is_number, below))
 
 
 def is_number(cell: str) -> bool:
     cell = cell.strip()
     return not is_missing(cell) and any(Notation(mark).number(cell) is not None for mark in ".,")
+
+
+def are_numbers(cells: Iterable[str]) -> bool:
+    return all(map(is_number, filter(None, cells)))
 
 
 def fitted(rows: Iterator[Line], name: str, pad: bool = False) -> Iterator[Line]:
@@ -145,8 +169,8 @@ def fitted(rows: Iterator[Line], name: str, pad: bool = False) -> Iterator[Line]
                 continue
             if _reach(row) > width or (cells < width and not pad and not is_header):
                 raise InputError(
-                    f"{name}, line {number} ({some([clean(row.partition(JOIN)[0])])}) has {cells:,} cells where "
-                    f"the table has {width:,}: mend that line, or if the file was cut short, get it again."
+                    f"{name}, line {number} ({some(cells_of(row)[:1])}) has {cells:,} cells where the table "
+                    f"has {width:,}: mend that line, or if the file was cut short, get it again."
                 )
             row = row.rsplit(JOIN, cells - width)[0] if cells > width else row + JOIN * (width - cells)
         yield number, row

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from genesieve.errors import InputError
 from genesieve.reading import vocabulary
 from genesieve.reading.cells import plain
-from genesieve.reading.labels import spelling
+from genesieve.reading.labels import unified
 from genesieve.reading.layout import Matrix
 from genesieve.reading.ledger import Ledger, count, some
-from genesieve.reading.matching import Match, barcode, match
-from genesieve.reading.rows import is_number
+from genesieve.reading.matching import Match, barcode, match, tissue
+from genesieve.reading.rows import are_numbers, is_number
 from genesieve.reading.sheets import Sheet
 
 MOST_KEYS = 200  # columns of a sheet that are tried as its names
@@ -39,121 +39,95 @@ def join_sheet(matrix: Matrix, sheets: list[Sheet], ledger: Ledger, is_required:
     named = [sheet for sheet in sheets if not sheet.nameless]
     best = _best(matrix.samples, named, ledger)
     for names in matrix.about_samples.values():  # such as the titles in a series matrix
-        if best is None and len(set(names)) == len(names) and not all(map(is_number, names)):
+        if best is None and len(set(names)) == len(names) and not are_numbers(names):
             best = _best(names, named, ledger)
     if best and (is_required or best.found.matched > len(matrix.samples) / 2):
         return _by_name(matrix.samples, best, ledger)
     return _by_position(matrix.samples, sheets[0], ledger) if is_required else Joined()
 
 
-def _candidates(samples: list[str], sheets: list[Sheet], ledger: Ledger) -> Iterator[_Candidate]:
-    for sheet in sheets:
-        ways = [sheet]
-        if (in_header := match(samples, sheet.rows[0]).matched) > 1 or in_header == len(samples):
-            ways.append(sheet.turned)
-        for way in ways:
-            for key, names in list(way.columns.items())[:MOST_KEYS]:
-                is_id = vocabulary.ID.fullmatch(plain(key))
-                if not ledger.is_label(plain(key)) and (is_id or len(set(names)) > len(names) / 4):
-                    found = match(samples, names)
-                    # A few numbers in common with an age or a count are chance.
-                    is_chance = (
-                        not is_id
-                        and found.matched < len(samples) / 2
-                        and all(map(is_number, filter(None, names)))
-                    )
-                    if found.matched and not is_chance:
-                        yield _Candidate(way, key, found)
+def _candidates(samples: list[str], sheet: Sheet, ledger: Ledger) -> Iterator[_Candidate]:
+    """Each column that has some of the samples' names."""
+    for key, names in list(sheet.columns.items())[:MOST_KEYS]:
+        is_id = vocabulary.ID.fullmatch(plain(key))
+        if ledger.is_label(plain(key)) or not (is_id or len(set(names)) > len(names) / 4):
+            continue
+        found, is_numbers = match(samples, names), are_numbers(names)
+        # A few numbers in common with an age or a count are chance.
+        if found.matched and (is_id or not is_numbers or found.matched >= len(samples) / 2):
+            yield _Candidate(sheet, key, found)
+        if found.exact == len(samples) and not is_numbers:
+            return
 
 
 def _best(samples: list[str], sheets: list[Sheet], ledger: Ledger) -> _Candidate | None:
-    candidates = list(_candidates(samples, sheets, ledger))
-    most = max((each.found.matched for each in candidates), default=0)
+    turned = [each.turned for each in sheets if match(samples, each.rows[0]).matched >= min(2, len(samples))]
+    candidates = [each for sheet in sheets + turned for each in _candidates(samples, sheet, ledger)]
+    if not candidates:
+        return None
+    enough = max(each.found.matched for each in candidates) / 2
 
     def merit(candidate: _Candidate) -> tuple[int, ...]:
-        """A patient's id matches more samples than their own ids do, but less surely."""
+        """Row numbers and patients' barcodes can match as many samples as their own ids, but less surely."""
         sheet, key, found = candidate
-        fields = max(len(barcode(name)) for name in sheet.columns[key][:50])
-        is_id = bool(vocabulary.ID.fullmatch(plain(key)))
-        is_numbers = all(map(is_number, sheet.columns[key][:50]))
+        names, is_id = sheet.columns[key][:50], bool(vocabulary.ID.fullmatch(plain(key)))
+        fields = min(3, max(len(barcode(name)) for name in names))
         return (
-            found.matched >= most / 2,
-            is_id and is_numbers,
-            min(fields, 3),
+            found.matched >= enough,
+            is_id and are_numbers(names),
+            fields,
             found.matched,
             found.exact,
             is_id,
         )
 
-    best = max(candidates, key=merit, default=None)
-    if best and match(samples, [best.key]).matched and best.key not in ("", "column 1"):
-        headless = best.sheet.headless
-        key = list(headless.columns)[list(best.sheet.columns).index(best.key)]
-        return max(
-            best,
-            _Candidate(headless, key, match(samples, headless.columns[key])),
-            key=lambda each: each.found.matched,
-        )
-    return best
+    best = max(candidates, key=merit)
+    headless = best.sheet.headless  # if the header is a sample too
+    key = list(headless.columns)[list(best.sheet.columns).index(best.key)]
+    found = match(samples, headless.columns[key])
+    return _Candidate(headless, key, found) if found.matched > best.found.matched else best
 
 
 def _by_name(samples: list[str], best: _Candidate, ledger: Ledger) -> Joined:
     sheet, key, found = best
-    keys = sheet.columns[key]
     joined = Joined(absent={at for at, rows in enumerate(found.rows) if not rows})
     for name, cells in sheet.columns.items():
-        values = []
-        for sample, rows in zip(samples, found.rows, strict=True):
-            said = list({spelling(cells[row]): cells[row] for row in rows if cells[row]}.values())
-            if len(said) > 1:
-                joined.conflicts.setdefault(
-                    name, f"{sheet.name} gives {sample} more than one {name} ({some(said)})"
-                )
-            values.append(said[0] if len(said) == 1 else "")
+        said = [sorted(set(unified([cells[row] for row in rows])) - {""}) for rows in found.rows]
+        values = [each[0] if len(each) == 1 else "" for each in said]
         if name != key or values != samples or plain(name) in ledger.named:
             joined.columns[name] = values
-    if found.loose:
-        name, other = found.loose[0]
-        ledger.note(
-            f"Matched {count(len(found.loose), 'sample name')} to the sheet loosely, such as {name} to {other}."
-        )
-    if joined.absent:
-        lacking = [samples[at] for at in sorted(joined.absent)]
-        ledger.note(f"{sheet.name} lacks {count(len(lacking), 'sample')} of the matrix: {some(lacking)}.")
-    used = {row for rows in found.rows for row in rows}
-    ledger.unmatched = list(dict.fromkeys(name for row, name in enumerate(keys) if name and row not in used))
-    if ledger.unmatched:
-        ledger.note(
-            f"The matrix lacks {count(len(ledger.unmatched), 'name')} of {sheet.name}: {some(ledger.unmatched)}."
-        )
-    joined.by_patient = [
-        at
-        for at, rows in enumerate(found.rows)
-        if rows and tissue(samples[at]) == "normal" and len(barcode(keys[rows[0]])) == 2
-    ]
+        if (at := next((at for at, each in enumerate(said) if len(each) > 1), None)) is not None:
+            joined.conflicts[name] = (
+                f"{sheet.name} gives {samples[at]} more than one {name} ({some(said[at])})"
+            )
+    for at, rows in enumerate(found.rows):
+        if rows and tissue(samples[at]) == "normal" and len(barcode(sheet.columns[key][rows[0]])) == 2:
+            joined.by_patient.append(at)
+    _note_matching(samples, best, ledger)
     return joined
 
 
-def tissue(sample: str) -> str:
-    """What a TCGA barcode's sample type says."""
-    code = barcode(sample)[2:3]
-    return {"0": "tumor", "1": "normal"}.get(code[0][0], "") if code else ""
+def _note_matching(samples: list[str], best: _Candidate, ledger: Ledger) -> None:
+    sheet, key, found = best
+    if found.loose:
+        names, (name, other) = count(len(found.loose), "sample name"), found.loose[0]
+        ledger.note(f"Matched {names} to the sheet loosely, such as {name} to {other}.")
+    if lacking := [sample for sample, rows in zip(samples, found.rows, strict=True) if not rows]:
+        ledger.note(f"{sheet.name} lacks {count(len(lacking), 'sample')} of the matrix: {some(lacking)}.")
+    used = {row for rows in found.rows for row in rows}
+    unused = [*dict.fromkeys(name for row, name in enumerate(sheet.columns[key]) if name and row not in used)]
+    if unused:
+        ledger.unmatched = unused
+        ledger.note(f"The matrix lacks {count(len(unused), 'name')} of {sheet.name}: {some(unused)}.")
 
 
 def _by_position(samples: list[str], sheet: Sheet, ledger: Ledger) -> Joined:
-    if len(sheet.rows) == 1:
-        sheet = sheet.turned
-    first = sheet.rows[0]
-    if not sheet.nameless and (
-        any(row[0] == first[0] for row in sheet.rows[1:]) or all(map(is_number, first))
-    ):
-        sheet = sheet.headless
-    for name, cells in () if sheet.nameless else sheet.columns.items():
-        is_ids = vocabulary.ID.fullmatch(plain(name)) or (
-            len(set(cells)) > max(2, len(cells) / 2) and not all(map(is_number, filter(None, cells)))
-        )
-        if is_ids or (name == "column 1" and len(first) > 1) or len(first) > 2 * len(cells):
-            names = first[1:] if len(first) > 2 * len(cells) else cells
+    if not sheet.nameless:
+        sheet = sheet.turned if len(sheet.rows) == 1 else sheet
+        first, *rest = sheet.rows
+        if any(row[0] == first[0] for row in rest) or all(map(is_number, first)):
+            sheet = sheet.headless
+        if (names := _names_in(sheet)) is not None:
             raise InputError(
                 f"No sample of the matrix ({some(samples, 3)}) is in {sheet.name} ({some(names, 3)}): "
                 "give both files the same names, or check which way round the matrix is."
@@ -165,3 +139,16 @@ def _by_position(samples: list[str], sheet: Sheet, ledger: Ledger) -> Joined:
         )
     ledger.note(f"{sheet.name} has no sample names, so its labels were taken in the matrix's order.")
     return Joined(sheet.columns, sheet.label)
+
+
+def _names_in(sheet: Sheet) -> list[str] | None:
+    """What may be meant as sample names, down a column or across the header."""
+    header = sheet.rows[0]
+    if len(header) > 2 * (len(sheet.rows) - 1):
+        return header[1:]
+    for at, (name, cells) in enumerate(sheet.columns.items()):
+        is_distinct = len(set(cells)) > max(2, len(cells) / 2)
+        leads = at == 0 and len(header) > 1
+        if vocabulary.ID.fullmatch(plain(name)) or (is_distinct and (leads or not are_numbers(cells))):
+            return [*filter(None, cells)] or [f"its {name} is empty"]
+    return None

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from genesieve.errors import InputError
-from genesieve.reading.cells import is_missing, numbered
+from genesieve.reading.cells import is_missing, numbered, plain
 from genesieve.reading.files import Line
 from genesieve.reading.ledger import Ledger
 from genesieve.reading.rows import cells_of, fitted, from_header
+from genesieve.reading.vocabulary import is_header
 
 MOST_CELLS = 30_000_000  # each is a Python string
 
@@ -47,10 +48,17 @@ def sheet_of(lines: Iterable[Line], name: str, ledger: Ledger) -> Sheet:
     for _, row in fitted(from_header(lines, name, ledger), name, pad=True):
         rows.append(cells_of(row))
         check_cells(name, len(rows) * len(rows[0]))
-    # cBioPortal puts four commented rows above the header.
+    return Sheet(name, rows[_header_at(rows) :])
+
+
+def _header_at(rows: list[list[str]]) -> int:
+    """cBioPortal puts four commented rows above the header, and people a row of merged cells."""
     comments = next((at for at, row in enumerate(rows) if not row[0].startswith("#")), 0)
-    is_commented = comments > 1 and not rows[1][0].upper().startswith("#CLASS")
-    return Sheet(name, rows[comments:] if is_commented else rows)
+    if comments > 1 and not rows[1][0].upper().startswith("#CLASS"):
+        return comments
+    known = [sum(is_header(plain(cell)) for cell in set(row)) for row in rows[:2]]
+    has_gaps = len(set(rows[0][1:]) - {""}) < len(rows[0]) - 1
+    return int(has_gaps and len(rows) > 2 and known[1] > known[0] and len(set(rows[1])) == len(rows[1]))
 
 
 def check_cells(name: str, cells: int) -> None:

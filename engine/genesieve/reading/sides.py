@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -30,8 +31,12 @@ class Side:
         """The names in plain spelling. The corner names the first column, unless the header is the labels."""
         corner, *names = map(plain, self.names)
         header = self.grid.T.header if self.grid.turned else self.names
-        names_header = len(set(header)) <= len(header) / 2 + 1 and not vocabulary.ID.fullmatch(corner)
+        names_header = len(set(header[1:])) <= len(header[1:]) / 2 and vocabulary.names_labels(corner)
         return [corner if names_header == self.grid.turned else "", *names]
+
+    def cells(self, at: int) -> list[str]:
+        """A line as text, where it crosses the other side's values."""
+        return list(compress(self.grid.column(at), ~self.across))
 
     @cached_property
     def valued(self) -> Array:
@@ -46,11 +51,7 @@ class Side:
     def texts(self) -> list[list[str]]:
         """The first few text lines, where they cross the other side's values."""
         lines = np.flatnonzero(self.is_text)[: 2 * MOST_ID_LISTS]
-        return [
-            np.array(self.grid.column(at), object)[~self.across].tolist()
-            for at in lines
-            if at or not self.grid.turned
-        ]
+        return [self.cells(at) for at in lines if at or not self.grid.turned]
 
     @cached_property
     def id_lists(self) -> list[list[str]]:

@@ -1,7 +1,6 @@
 """From a matrix and what is known of its samples to a study: label, subjects, and the samples that stay."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -9,18 +8,21 @@ import numpy as np
 from genesieve.dataset import Column, Dataset, Reading, SetAside
 from genesieve.errors import InputError
 from genesieve.reading import labels as labelling
-from genesieve.reading.cells import as_text, clean, numbered, plain
+from genesieve.reading.attendance import Attendance
+from genesieve.reading.cells import clean, numbered, plain
 from genesieve.reading.covariates import restating
 from genesieve.reading.genes import Genes
 from genesieve.reading.joining import FILE
 from genesieve.reading.labels import find_column, spelling
 from genesieve.reading.layout import Matrix
 from genesieve.reading.ledger import Ledger, count, some
-from genesieve.reading.samples import Joined, tissue
+from genesieve.reading.matching import tissue
+from genesieve.reading.samples import Joined
 from genesieve.reading.subjects import guess_subject, subjects_of
 from genesieve.records import Array
 
 SMALLEST_CLASS = 3
+TISSUE = "TCGA tissue"
 Columns = dict[str, list[str]]
 
 
@@ -29,74 +31,43 @@ def study_of(matrix: Matrix, genes: Genes, sheet: Joined, ledger: Ledger) -> Dat
     samples = numbered(matrix.samples)
     columns = _columns(matrix, sheet, ledger)
     summaries = [labelling.column_of(name, cells) for name, cells in columns.items()]
-    choices = labelling.label_choices(summaries)
-    label = _label(matrix, sheet, summaries, choices, ledger)
-    if options.assign:
-        label = label or "label"
+    label, subject, batch = _roles(matrix, sheet, summaries, ledger)
+    if label and options.assign:
         columns[label] = _assigned(samples, columns.get(label, [""] * len(samples)), ledger)
-    subject = find_column(options.subject, columns, "subject", list(columns)) if options.subject else None
-    subject = guess_subject(summaries, label) if options.subject is None else subject
-    batch = find_column(options.batch, columns, "batch", list(columns)) if options.batch else None
-    ledger.decided |= {"label": label, "subject": subject, "batch": batch}
-    for name in {label, subject, batch} & sheet.conflicts.keys():
-        raise InputError(
-            f"{sheet.conflicts[name]}: keep one row for it, or give the samples different names."
-        )
 
-    stays = _Staying(samples, ledger)
-    stays.leave("excluded", (sample in options.exclude for sample in samples))
-    stays.leave("with no values", _empty(matrix.values, samples, genes.ids, ledger))
-    for asked, values in options.keep.items():
+    present = Attendance(samples, ledger)
+    present.leave_out("excluded", (sample in options.exclude for sample in samples))
+    present.leave_out_empty(matrix.values, genes.ids)
+    for asked, wanted in options.keep.items():
         name = find_column(asked, columns, "keep", list(columns))
-        stays.leave(f"with another {name}", _outside(name, columns[name], values))
+        present.keep(name, columns[name], wanted)
     labels, file_classes = None, {}
     if label:
-        if label in sheet.columns and not ledger.known_genes:
-            stays.leave(
-                "not in the sheet",
-                (at in sheet.absent and not columns[label][at] for at in range(len(samples))),
-            )
-        labels, file_classes = _labels(label, columns[label], stays, ledger)
-        _check_labels(label, labels, matrix.samples, sheet, stays.rows, ledger)
-    rows = stays.rows
-    values = matrix.values if len(rows) == len(samples) else matrix.values[rows]
-    columns = {name: [cells[at] for at in rows] for name, cells in columns.items()}
-    kept, names = ([each[at] for at in rows] for each in (samples, matrix.samples))
+        labels, file_classes = _labels(label, columns[label], sheet, present, ledger)
+        _check_labels(label, labels, matrix.samples, sheet, present.rows, ledger)
+
+    values = matrix.values if len(present.rows) == len(samples) else matrix.values[present.rows]
+    columns = {name: present.of(cells) for name, cells in columns.items()}
+    people = columns[subject] if subject else None
     data = Dataset(
         values=values,
-        samples=kept,
+        samples=present.of(samples),
         genes=genes.ids,
-        labels=None if labels is None else labels[rows],
+        labels=None if labels is None else labels[present.rows],
         label=label,
-        subjects=subjects_of(kept, names, values, columns[subject] if subject else None, ledger),
+        subjects=subjects_of(present.of(samples), present.of(matrix.samples), values, people, ledger),
         batches=[name or "unknown" for name in labelling.unified(columns[batch])] if batch else None,
         symbols=genes.symbols,
         descriptions=genes.descriptions,
         columns=columns,
         reading=Reading(
-            columns=summaries, label_choices=choices, file_classes=file_classes, file_samples=samples
+            columns=summaries,
+            label_choices=labelling.label_choices(summaries),
+            file_classes=file_classes,
+            file_samples=samples,
         ),
     )
     return data if ledger.known_genes else _without_restatements(data, ledger)
-
-
-class _Staying:
-    """The samples that are still in, with an account of those that left."""
-
-    def __init__(self, samples: list[str], ledger: Ledger) -> None:
-        self.samples, self.ledger = samples, ledger
-        self.rows = list(range(len(samples)))
-
-    def leave(self, reason: str, leaving: Iterable[bool]) -> None:
-        flags = list(leaving)
-        if gone := [self.samples[at] for at in self.rows if flags[at]]:
-            self.rows = [at for at in self.rows if not flags[at]]
-            if not self.rows:
-                raise InputError(
-                    f"No sample is left without those {reason}: choose another label, or leave fewer out."
-                )
-            self.ledger.left_out[reason] = gone
-            self.ledger.note(f"Left out {count(len(gone), 'sample')} {reason}: {some(gone)}.")
 
 
 def _columns(matrix: Matrix, sheet: Joined, ledger: Ledger) -> Columns:
@@ -112,77 +83,71 @@ def _columns(matrix: Matrix, sheet: Joined, ledger: Ledger) -> Columns:
             ledger.note(f"The sheet and the matrix disagree on {name}: the sheet's is used.")
     tissues = [tissue(name) for name in matrix.samples]
     if len(set(tissues) - {""}) > 1:
-        columns.setdefault("TCGA tissue", tissues)
+        columns.setdefault(TISSUE, tissues)
     return columns
 
 
-def _label(
-    matrix: Matrix, sheet: Joined, columns: list[Column], choices: list[str], ledger: Ledger
-) -> str | None:
-    asked = ledger.options.label
-    if asked is None:
-        # What was derived from names is the label only where the files offer none.
-        own = [
-            each for each in columns if each.name not in (FILE, "TCGA tissue") or each.name in sheet.columns
-        ]
-        label = sheet.label or labelling.guess_label(own)
-        if label is None and not (sheet.columns or ledger.known_genes):
-            label = matrix.label
-        if label and plain(label) != "label":
-            ledger.note(f"Took {label} as the label.")
-        elif not label and not ledger.options.assign and not ledger.known_genes:
-            remedy = f"choose among {some(choices)}" if choices else "add a sample sheet, or assign them"
-            ledger.note(f"No label was chosen: {remedy}.")
-        return label
-    if not asked or (ledger.options.assign and not any(plain(each.name) == plain(asked) for each in columns)):
-        return asked or None
-    label = find_column(asked, (each.name for each in columns), "label", choices)
-    column = next(each for each in columns if each.name == label)
-    is_ids = column.kind == "ids" and column.distinct > max(10, 0.8 * (len(matrix.samples) - column.missing))
+def _roles(matrix: Matrix, sheet: Joined, columns: list[Column], ledger: Ledger) -> list[str | None]:
+    """The columns that are the label, the subject and the batch."""
+    options, names = ledger.options, [each.name for each in columns]
+    if options.label is None:
+        label = _guessed_label(matrix, sheet, columns, ledger)
+    elif options.label and (not options.assign or plain(options.label) in map(plain, names)):
+        label = _named_label(options.label, columns, len(matrix.samples), ledger)
+    else:
+        label = options.label or None
+    roles = {"label": label or ("label" if options.assign else None)}
+    for role, asked in (("subject", options.subject), ("batch", options.batch)):
+        roles[role] = find_column(asked, names, role, names) if asked else None
+    if options.subject is None:
+        roles["subject"] = guess_subject(columns, label)
+    ledger.decided |= roles
+    if conflicts := [conflict for name, conflict in sheet.conflicts.items() if name in roles.values()]:
+        raise InputError(f"{conflicts[0]}: keep one row for it, or give the samples different names.")
+    return list(roles.values())
+
+
+def _guessed_label(matrix: Matrix, sheet: Joined, columns: list[Column], ledger: Ledger) -> str | None:
+    derived = {FILE, TISSUE} - sheet.columns.keys()
+    own = [each for each in columns if each.name not in derived and plain(each.name) not in ledger.named]
+    label = sheet.label or labelling.guess_label(own)
+    if label is None and not (sheet.columns or ledger.known_genes):
+        label = matrix.label
+    if label and plain(label) != "label":
+        ledger.note(f"Took {label} as the label.")
+    elif not (label or ledger.options.assign or ledger.known_genes):
+        choices = labelling.label_choices(columns)
+        remedy = f"choose among {some(choices)}" if choices else "add a sample sheet, or assign the labels"
+        ledger.note(f"No label was chosen: {remedy}.")
+    return label
+
+
+def _named_label(asked: str, columns: list[Column], samples: int, ledger: Ledger) -> str:
+    by_name, choices = {each.name: each for each in columns}, labelling.label_choices(columns)
+    column = by_name[find_column(asked, by_name, "label", choices)]
+    is_ids = column.kind == "ids" and column.distinct > max(labelling.FEW, 0.8 * (samples - column.missing))
     if is_ids and not (ledger.known_genes or ledger.options.merge or ledger.options.outcome):
         raise InputError(
-            f"{label} has another value for nearly every sample ({some(column.counts, 3)}), so it is an id: "
-            "choose a column of classes or a quantity as the label.",
+            f"{column.name} has another value for nearly every sample ({some(column.counts, 3)}), so it is "
+            "an id: choose a column of classes or a quantity as the label.",
             option="label",
             choices=choices,
         )
-    return label
+    return column.name
 
 
 def _assigned(samples: list[str], cells: list[str], ledger: Ledger) -> list[str]:
     assign = ledger.options.assign
-    if unknown := assign.keys() - samples:
-        raise InputError(
-            f"There is no sample {some(sorted(unknown))} to label: use the matrix's names ({some(samples, 3)}).",
-            "assign",
-        )
+    if unknown := sorted(assign.keys() - samples):
+        remedy = f"use the matrix's names ({some(samples, 3)})"
+        raise InputError(f"There is no sample {some(unknown)} to label: {remedy}.", "assign")
     return [clean(assign.get(sample, cell)) for sample, cell in zip(samples, cells, strict=True)]
 
 
-def _empty(values: Array, samples: list[str], genes: list[str], ledger: Ledger) -> Array:
-    """Which samples have no value, or of many genes only zeros. Infinite values become missing on the way."""
-    low, high = np.fmin.reduce(values, 1), np.fmax.reduce(values, 1)
-    if len(rows := np.flatnonzero(np.isinf(low) | np.isinf(high))):
-        first = f"{genes[np.isinf(values[rows[0]]).argmax()]} of {samples[rows[0]]}"
-        infinite = np.isinf(values)
-        values[infinite] = np.nan
-        ledger.note(f"Read {count(int(infinite.sum()), 'infinite value')} as missing, such as {first}.")
-        return _empty(values, samples, genes, ledger)
-    return np.asarray(np.isnan(high) | ((low == 0) & (high == 0) & (len(genes) >= 100)))
-
-
-def _outside(name: str, cells: list[str], wanted: list[str]) -> list[bool]:
-    spelled, kept = list(map(spelling, cells)), set(map(spelling, wanted))
-    if unknown := [value for value in wanted if spelling(value) not in spelled]:
-        values = [value for value, _ in Counter(filter(None, cells)).most_common(labelling.MOST_LISTED)]
-        raise InputError(
-            f"No sample has {name} {unknown[0]}: keep some of {some(values, 8)}.", "keep", values
-        )
-    return [value not in kept for value in spelled]
-
-
-def _labels(name: str, cells: list[str], stays: _Staying, ledger: Ledger) -> tuple[Array, dict[str, int]]:
-    """A label for every sample of the file, and the sizes of the classes before any is merged or dropped."""
+def _labels(
+    name: str, cells: list[str], sheet: Joined, present: Attendance, ledger: Ledger
+) -> tuple[Array, dict[str, int]]:
+    """A label for every sample of the file, and the classes' sizes before any is merged or dropped."""
     options = ledger.options
     is_quantity = labelling.column_of(name, cells).kind == "quantity" and not (options.merge or options.drop)
     ledger.decided["outcome"] = outcome = options.outcome or ("quantity" if is_quantity else "classes")
@@ -191,13 +156,15 @@ def _labels(name: str, cells: list[str], stays: _Staying, ledger: Ledger) -> tup
         lacking = np.isnan(labels)
     else:
         classes = labelling.as_classes(name, cells, ledger)
-        sizes = Counter(classes[at] for at in stays.rows if classes[at])
+        sizes = Counter(filter(None, present.of(classes)))
         renamed, dropped = labelling.merged(classes, ledger)
-        stays.leave("of a dropped class", dropped)
+        present.leave_out("of a dropped class", dropped)
         labels = np.array(renamed)
         lacking = labels == ""
     if not ledger.known_genes:
-        stays.leave(f"with no {name}", lacking)
+        absent = sheet.absent if name in sheet.columns else set()
+        present.leave_out("not in the sheet", (lacks and at in absent for at, lacks in enumerate(lacking)))
+        present.leave_out(f"with no {name}", lacking)
     return labels, dict(sorted(sizes.items()))
 
 
@@ -206,21 +173,22 @@ def _check_labels(
 ) -> None:
     if ledger.known_genes:
         return
-    first: dict[str, int] = {}
-    for at in rows if name != FILE and not ledger.options.assign else ():
-        other = first.setdefault(names[at], at)
-        if labels[other] != labels[at]:
-            raise InputError(
-                f"The sample {names[at]} is there twice, as {as_text(labels[other])} and as {as_text(labels[at])}: "
-                "give the two different names, or one label."
-            )
-    if name in sheet.columns and (normals := [names[at] for at in set(rows).intersection(sheet.by_patient)]):
+    if name != FILE and not ledger.options.assign:  # a patient's name may well be in each class's file
+        first: dict[str, int] = {}
+        for at in rows:
+            if (other := labels[first.setdefault(names[at], at)]) != labels[at]:
+                raise InputError(
+                    f"The sample {names[at]} is there twice, as {other} and as {labels[at]}: "
+                    "give the two different names, or one label."
+                )
+    if name in sheet.columns and (normals := sorted(names[at] for at in {*rows} & {*sheet.by_patient})):
         ledger.note(
-            f"{count(len(normals), 'sample')} of normal tissue took the patient's {name} ({some(sorted(normals), 3)}): "
-            "to study tumours alone, keep only the samples whose TCGA tissue is tumor."
+            f"{count(len(normals), 'sample')} of normal tissue took the patient's {name} "
+            f"({some(normals, 3)}): to study tumours alone, keep only those whose {TISSUE} is tumor."
         )
-    if labels.dtype.kind != "f":
-        labelling.note_small_classes(labels[rows], ledger, SMALLEST_CLASS)
+    sizes = Counter(labels[rows].tolist() if labels.dtype.kind != "f" else [])
+    if small := [f"{each} ({size})" for each, size in sorted(sizes.items()) if size < SMALLEST_CLASS]:
+        ledger.note(f"Too few samples to validate, unless the class is dropped or merged: {some(small)}.")
 
 
 def _without_restatements(data: Dataset, ledger: Ledger) -> Dataset:
@@ -231,7 +199,7 @@ def _without_restatements(data: Dataset, ledger: Ledger) -> Dataset:
         ("subject", data.subjects if ledger.decided["subject"] else None),
     ):
         if column is not None:
-            leaks |= dict.fromkeys(restating(data.values, np.asarray(column)), f"it repeats the {what}")
+            leaks |= dict.fromkeys(restating(data.values, np.asarray(column)), f"a copy of the {what}")
     leaks = {at: reason for at, reason in leaks.items() if data.genes[at] not in ledger.options.include}
     # Where most genes do so, they are copies of each subject's one sample.
     if not leaks or len(leaks) > min(10, len(data.genes) / 2):

@@ -21,9 +21,9 @@ NUISANCE = re.compile(
 )
 COVARIATE = re.compile(
     r"(?:(?:patient|tumou?r|body|overall|clinical|histologic(?:al)?) )?"
-    r"(?:age|bmi|weight|height|stage|grade|dose|time ?(?:point)?|days?|weeks?|months?|years?|visit|race|ethnicity"
-    r"|smok(?:er|ing)|survival|follow ?up|event|censor(?:ed)?|death|dead|relapse|recurrence|vital|os|dfs|pfs|rfs"
-    r"|rin|pmi|purity|size|library size|lib size|score|cohort|responder)"
+    r"(?:age|bmi|weight|height|stage|grade|dose|time ?(?:point)?|days?|weeks?|months?|years?|visit"
+    r"|smok(?:er|ing)|survival|follow ?up|event|censor(?:ed)?|death|dead|relapse|recurrence|vital|os|dfs|pfs"
+    r"|rfs|race|ethnicity|rin|pmi|purity|size|library size|lib size|score|cohort|responder)"
     r"(?: (?:at|in|to|of) .+| (?:years?|yrs?|y|months?|days?|weeks?|kg|cm|mm|mg|time|status|event|group))*"
     r"|\w+ status"
 )
@@ -31,18 +31,19 @@ COVARIATE = re.compile(
 # Headers of what is known about a gene
 GENE_ID = re.compile(
     r"(?:(?:ensembl|entrez|ncbi|hugo|hgnc|official) ?)?"
-    r"(?:gene|probe(?: ?set)?|transcript|feature|protein|mirna|metabolite|compound|peptide|locus|tracking|target)"
-    rf"s?(?: stable)?{_ID}(?: number| version)?|id ref|(?:ensembl|entrez){_ID}|accession|hybridization ref"
-    r"|composite element ref"
+    r"(?:gene|probe(?: ?set)?|transcript|feature|protein|mirna|metabolite|compound|peptide|locus"
+    rf"|tracking|target)s?(?: stable)?{_ID}(?: number| version)?|id ref|(?:ensembl|entrez){_ID}|accession"
+    r"|hybridization ref|composite element ref"
 )
 SYMBOL = re.compile(
-    r"(?:\w+ )?(?:(?:gene|hugo|hgnc|mgi) ?)?symbols?|(?:external )?gene ?(?:short )?names?|identifier|hugo|gene"
+    r"(?:\w+ )?(?:(?:gene|hugo|hgnc|mgi) ?)?symbols?|(?:external )?gene ?(?:short )?names?"
+    r"|identifier|hugo|gene"
 )
 DESCRIPTION = re.compile(r"(?:\w+ )?(?:gene ?)?(?:description|title|definition|product)|desc|protein names?")
 GENE_DETAIL = re.compile(
     r"(?:(?:gene|transcript|effective|eff|exon|exonic) ?)?(?:length|len|width|size|start|end|stop|biotype)"
-    r"(?: bp| position)?|chr|chrom|chromosome(?: name)?|seqnames?|strand|pos|position|gc(?: content| percent)?"
-    r"|gene ?type|locus id|gweight|m ?z|mass|rt|retention time|row (?:id|m z|retention time)"
+    r"(?: bp| position)?|chr|chrom|chromosome(?: name)?|seqnames?|strand|pos|position"
+    r"|gc(?: content| percent)?|gene ?type|locus id|gweight|m ?z|mass|rt|retention time|row (?:id|m z|retention time)"
 )
 STATISTIC = re.compile(
     r"base ?mean|mean|average|avg|median|sd|stdev|variance|ave ?expr|log ?2? ?(?:fc|fold ?change|cpm)|fc"
@@ -92,3 +93,7 @@ _SERIAL = re.compile(r"\w*\d|\d+ (?:\w )?at")  # most genes' and samples' names,
 
 def is_header(spelled: str) -> bool:
     return not _SERIAL.fullmatch(spelled) and bool(_HEADER.fullmatch(spelled))
+
+
+def names_labels(spelled: str) -> bool:
+    return bool(spelled) and not (ID.fullmatch(spelled) or ABOUT_GENE.fullmatch(spelled))

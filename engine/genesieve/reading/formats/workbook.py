@@ -25,10 +25,9 @@ def table(file: File, ledger: Ledger) -> Table:
     rows = from_header(_rows(worksheet), file.name, ledger)
     grid = grid_of(rows, file.name, ledger, ",", worksheet.height)
     if worksheet.width == 256:
-        ledger.note(
-            f"{file.name} is exactly 256 columns wide, all that old Excel holds: some may be cut off."
-        )
-    return Table(file.name, "workbook", grid, beside=lambda: _sheets(worksheets, file.name, ledger))
+        ledger.note(f"{file.name} is exactly as wide as old Excel allows: it may have been cut off.")
+    lesser = {title: each for title, each in worksheets.items() if not _rivals(each, worksheet)}
+    return Table(file.name, "workbook", grid, beside=lambda: _sheets(lesser, file.name, ledger))
 
 
 def sheets(file: File, ledger: Ledger) -> list[Sheet]:
@@ -89,9 +88,8 @@ def _check_size(file: File, ledger: Ledger) -> None:
 def _chosen(worksheets: dict[str, CalamineSheet], name: str, ledger: Ledger) -> str:
     ledger.worksheets = titles = list(worksheets)
     if (title := ledger.options.worksheet) is None:
-        sizes = {title: _numbers_in(each) for title, each in worksheets.items()}
-        title = max(titles, key=sizes.__getitem__)
-        if len(rivals := [each for each in titles if 3 * sizes[each] > sizes[title]]) > 1:
+        title = max(titles, key=lambda title: _numbers_in(worksheets[title]))
+        if len(rivals := [each for each in titles if _rivals(worksheets[each], worksheets[title])]) > 1:
             raise InputError(
                 f"{name} has several tables ({some(rivals)}): choose the worksheet.", "worksheet", titles
             )
@@ -105,6 +103,10 @@ def _chosen(worksheets: dict[str, CalamineSheet], name: str, ledger: Ledger) -> 
     return title
 
 
+def _rivals(worksheet: CalamineSheet, largest: CalamineSheet) -> bool:
+    return 3 * _numbers_in(worksheet) > _numbers_in(largest)
+
+
 def _numbers_in(worksheet: CalamineSheet) -> float:
     top = list(islice(worksheet.iter_rows(), 30))
     return sum(isinstance(cell, float | int) for row in top for cell in row) * worksheet.height / len(top)
@@ -112,7 +114,5 @@ def _numbers_in(worksheet: CalamineSheet) -> float:
 
 def _rows(worksheet: CalamineSheet) -> Iterator[Line]:
     for number, row in enumerate(worksheet.iter_rows(preserve_errors=True), 1):
-        yield (
-            number,
-            JOIN.join([cell.value if isinstance(cell, CellError) else as_text(cell) for cell in row]),
-        )
+        cells = [cell.value if isinstance(cell, CellError) else as_text(cell) for cell in row]
+        yield number, JOIN.join(cells)

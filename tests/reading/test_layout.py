@@ -1,0 +1,315 @@
+"""Finding the orientation, the ids and the values."""
+
+import numpy as np
+import pytest
+
+import genesieve
+from genesieve.reading.review import review
+from tests.reading.tables import (
+    GENES,
+    SAMPLES,
+    SHEET,
+    TALL,
+    WIDE,
+    assert_clean,
+    labelled,
+    named,
+    refused,
+    said,
+    set_aside,
+    text_of,
+    with_columns,
+)
+
+SQUARE = ",x,y2,z\nu,1.5,2,3\nv,4,5.5,6\nw,7,8,9.5\n"
+
+
+def test_genes_in_rows_or_in_columns(read):
+    assert_clean(read(TALL, SHEET))
+    assert_clean(read(WIDE))
+
+
+@pytest.mark.parametrize(
+    ("samples", "first"), [(["x", "y2", "z"], [1.5, 4, 7]), (["u", "v", "w"], [1.5, 2, 3])]
+)
+def test_a_square_matrix_is_turned_by_its_sheet(read, samples, first):
+    data = read(SQUARE, text_of(zip(["id", *samples], ["label", *"aab"], strict=True)))
+    assert (data.samples, data.values[0].tolist()) == (samples, first)
+
+
+def test_a_square_matrix_alone_is_asked_about(read):
+    with refused("which way round") as error:
+        read(SQUARE)
+    assert error.value.option == "orientation"
+    assert [read(SQUARE, orientation=way).samples[0] for way in error.value.choices] == ["x", "u"]
+
+
+def test_more_samples_than_genes(read):
+    rows = [[f"mouse {at}", "ab"[at % 2], at, 0.5 + at] for at in range(600)]
+    assert read(text_of([["", "diet", "alpha", "beta"], *rows])).values.shape == (600, 2)
+    assert read(text_of(zip(["", "diet", "alpha", "beta"], *rows, strict=True))).values.shape == (600, 2)
+
+
+def test_with_no_sign_a_far_longer_side_is_the_genes_and_that_is_said(read):
+    data = read(text_of([["", "a", "b"], *([f"m{at}", at, 0.5] for at in range(600))]))
+    assert data.samples == ["a", "b"]
+    assert said(data, "longer side")
+
+
+@pytest.mark.parametrize(
+    "row", ["label,a,b,a,b", "#CLASS,a,b,a,b", "#CLASS:diet,a,b,a,b", "diet,a,b,a,b", ",a,b,a,b"]
+)
+def test_the_label_as_a_row(read, row):
+    assert_clean(read(TALL.replace("TP53", row + "\nTP53")))
+    assert_clean(read(TALL + row))
+
+
+def test_classes_in_merged_cells_above_the_names(read):
+    assert_clean(read(",a,,b,\n" + TALL), "aabb")
+
+
+def test_a_header_of_classes_in_place_of_names(read):
+    data = read(named(*["ALL", "AML"] * 4))
+    assert data.labels.tolist() == ["ALL", "AML"] * 4
+    assert data.subjects is None
+
+
+def test_a_table_with_no_header_or_names(read):
+    data = read("1.5,5,9.1,ALL\n2,6.25,10,AML\n3.5,7,11,ALL\n4,8,12.5,AML\n")
+    assert data.values.shape == (4, 3)
+    assert data.labels.tolist() == ["ALL", "AML"] * 2
+
+
+def test_a_first_gene_of_counts_is_not_taken_for_names(read):
+    data = read("TP53,EGFR,label\n30,1,a\n10,2,b\n50,3,a\n20,4,b\n")
+    assert data.genes == ["TP53", "EGFR"]
+
+
+def test_numeric_ids_keep_their_text(read):
+    data = read("gene,001,002\n100503874,1.5,2\n1.10,3,4\n1e5,5,6\nNA,7,8\n")
+    assert (data.samples, data.genes) == (["001", "002"], ["100503874", "1.10", "1e5", "NA"])
+
+
+def test_of_several_text_columns_the_unique_one_is_the_id(read):
+    data = read("""
+        Description,symbol,probe,S1,S2
+        a kinase,ABL1,1_at,1,2
+        the same kinase,ABL1,2_at,3,4
+        a receptor,EGFR,3_at,5,6
+    """)
+    assert (data.genes, data.symbols) == (["1_at", "2_at", "3_at"], ["ABL1", "ABL1", "EGFR"])
+    assert data.descriptions[2] == "a receptor"
+
+
+def test_one_symbol_on_several_rows_keeps_each(read):
+    data = read(TALL + "TP53,0,0,1,1\nTP53 (2),1,2,2,2\n")
+    assert data.genes == [*GENES, "TP53 (3)", "TP53 (2)"]
+    assert data.symbols[3] == "TP53"
+    assert data.values[:, 3].tolist() == [0, 0, 1, 1]
+
+
+def test_a_gene_without_its_symbol_goes_by_its_other_id(read):
+    data = read("Hugo_Symbol,Entrez_Gene_Id,S1,S2\nTP53,7157,1,2\n,100503874,3,4\nMYC,4609,5,6\n")
+    assert data.genes == ["TP53", "100503874", "MYC"]
+
+
+def test_genes_turned_into_dates_are_kept_and_pointed_out(read):
+    data = read(TALL + "1-Mar,1,2,3,4\n2-Sep,1,2,3,5\n")
+    assert data.genes[3:] == ["1-Mar", "2-Sep"]
+    assert said(data, "dates, kept as they are: 1-Mar, 2-Sep")
+
+
+def test_a_table_as_wide_as_excel_is_pointed_out(read):
+    assert said(read(with_columns(samples=2, genes=16_383)), "may have been cut off")
+
+
+def test_gene_details_are_not_samples(read):
+    data = read("""
+        Geneid,Entrez_Gene_Id,Chr,Start,End,Strand,Length,a.bam,b.bam,log2FoldChange
+        TP53,7157,17,10,20,-,11,5,6,0.1
+        XIST,7503,X,30;40,35;50,+,21,7,8,0.2
+        MYC,4609,8,60,70,+,11,9,1,0.3
+    """)
+    assert data.samples == ["a.bam", "b.bam"]
+    assert set(set_aside(data)) == {
+        "Entrez_Gene_Id",
+        "Chr",
+        "Start",
+        "End",
+        "Strand",
+        "Length",
+        "log2FoldChange",
+    }
+
+
+@pytest.mark.parametrize("name", ["age", "Age (years)", "_tau", "OS.time", "batch", "ER status", "class"])
+def test_a_covariate_is_told_by_its_name(read, name):
+    text = with_columns(counts=True, before={"label": "ab" * 6}, after={name: range(40, 52)})
+    data = read(text)
+    assert set_aside(data) == [name]
+    assert len(data.genes) == 60
+    assert data.columns[name][0] == "40"
+    assert read(text, include=[name]).genes[-1] == name
+
+
+@pytest.mark.parametrize(
+    ("counts", "cells"),
+    [
+        (False, [0, 1, 1] * 4),
+        (False, np.linspace(55.5, 90, 12)),
+        (True, np.linspace(0.5, 3, 12)),
+        (True, [0, 1, 1] * 4),
+    ],
+    ids=["codes among logs", "large among logs", "fractions among counts", "codes among counts"],
+)
+def test_a_covariate_is_told_by_its_scale(read, counts, cells):
+    assert set_aside(read(with_columns(counts=counts, before={"label": "ab" * 6, "mystery": cells}))) == [
+        "mystery"
+    ]
+
+
+def test_a_column_of_ids_is_told_from_samples_by_its_scale(read):
+    rng = np.random.default_rng(0)
+    rows = [[f"G{at}", 1000 + at, *rng.normal(8, 1, 8).round(2)] for at in range(20)]
+    assert set_aside(read(text_of([["gene", "ours", *"ABCDEFGH"], *rows]))) == ["ours"]
+
+
+def test_genes_whose_names_are_words_stay(read):
+    genes = ["SET", "ACTB", "run", "y", "BMI1", "AGER", "TP53"]
+    assert (
+        read(text_of([["gene", "S1", "S2"], *([gene, 1.5, at] for at, gene in enumerate(genes))])).genes
+        == genes
+    )
+
+
+def test_the_label_under_another_name_is_not_a_gene(read):
+    text = with_columns(counts=True, before={"label": "ab" * 6, "TP53": range(12), "sick": [0, 1] * 6})
+    assert set_aside(read(text)) == ["sick"]
+
+
+def test_a_numeric_label_or_subject_is_not_a_gene(read):
+    data = read(
+        with_columns(before={"x": np.linspace(7, 9, 12), "who": [123456781, 123456782] * 6}),
+        label="x",
+        subject="who",
+    )
+    assert len(data.genes) == 60
+    assert data.labels.tolist() == np.linspace(7, 9, 12).tolist()
+    assert data.subjects[:2] == ["123456781", "123456782"]
+
+
+def test_summary_rows_are_dropped(read):
+    data = read(TALL + "__no_feature,9,9,9,9\nN_unmapped,9,9,9,9\nambiguous,1,1,1,1\n", SHEET)
+    assert_clean(data)
+    assert set_aside(data) == ["__no_feature", "N_unmapped", "ambiguous"]
+
+
+SEVERAL = {
+    "two header rows": "REF,S1,S1,S1,S2,S2,S2\nid,flag,count,tpm,flag,count,tpm\n"
+    "TP53,N,1,0.5,Y,2,0.25\nMYC,N,3,1.5,N,4,2.5\n",
+    "merged cells": ",S1,,S2,\ngene,count,tpm,count,tpm\nTP53,1,0.5,2,0.25\nMYC,3,1.5,4,2.5\n",
+    "suffixes": "gene,S1_count,S2_count,S1_tpm,S2_tpm\nTP53,1,2,0.5,0.25\nMYC,3,4,1.5,2.5\n",
+    "prefixes": "gene,count S1,tpm S1,count S2,tpm S2\nTP53,1,0.5,2,0.25\nMYC,3,1.5,4,2.5\n",
+}
+
+
+@pytest.mark.parametrize("text", SEVERAL.values(), ids=SEVERAL)
+def test_of_several_columns_a_sample_the_first_numeric_is_taken(read, text):
+    data = read(text)
+    assert (data.samples, data.values.tolist()) == (["S1", "S2"], [[1, 3], [2, 4]])
+    assert (data.reading.options.measure, data.reading.measures) == ("count", ["count", "tpm"])
+    assert read(text, measure="tpm").values.tolist() == [[0.5, 1.5], [0.25, 2.5]]
+    with refused("no measure fpkm: choose among count, tpm"):
+        read(text, measure="fpkm")
+
+
+@pytest.mark.parametrize(("second", "cell"), [("call", "A"), ("Detection Pval", "0.01")])
+def test_a_column_after_each_sample_is_not_a_sample(read, second, cell):
+    data = read(f"probe,1,{second},2,{second}.1\n1_at,5,{cell},6,{cell}\n2_at,7,{cell},8,{cell}\n")
+    assert (data.samples, data.values.tolist()) == (["1", "2"], [[5, 7], [6, 8]])
+
+
+def test_one_file_a_class(write):
+    tumours = write("gene,T1,T2\nTP53,1,2\nMYC,3,4\nEGFR,0,0\n", "tumour.csv")
+    normals = write("sample,MYC,TP53\nN1,7,5\nN2,8,6\n", "normal.txt")
+    data = genesieve.read([tumours, normals])
+    assert labelled(data) == {"T1": "tumour", "T2": "tumour", "N1": "normal", "N2": "normal"}
+    assert data.values.tolist() == [[1, 3], [2, 4], [5, 7], [6, 8]]
+    assert said(data, "1 gene that not every matrix has: EGFR")
+
+
+def test_a_train_and_a_test_file_are_not_two_classes(write):
+    files = [write(named("S1", "S2"), "train.csv"), write(named("S4", "S3"), "test.csv")]
+    assert genesieve.read(files).labels is None
+    assert labelled(genesieve.read(files, write(SHEET, "sheet.csv"))) == dict(
+        zip(SAMPLES, "abab", strict=True)
+    )
+
+
+def test_matrices_with_no_gene_in_common(write):
+    with refused("no gene in common.*TP53.*ENSG1"):
+        genesieve.read([write(TALL), write("gene,S5,S6\nENSG1,1,2\n", "other.csv")])
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "A1BG\t{}\nMYC\t7\n__no_feature\t99\n",
+        "Name\tLength\tEffectiveLength\tTPM\tNumReads\nA1BG\t900\t700.5\t{}\t1\nMYC\t800\t600.5\t7\t2\n",
+    ],
+    ids=["HTSeq", "salmon"],
+)
+def test_one_file_a_sample(write, layout):
+    data = genesieve.read([write(layout.format(at), f"S{at}.txt") for at in (1, 2)])
+    assert (data.samples, data.genes, data.values.tolist()) == (
+        ["S1", "S2"],
+        ["A1BG", "MYC"],
+        [[1, 7], [2, 7]],
+    )
+    assert data.labels is None
+
+
+def test_empty_samples_go_and_empty_genes_stay(read):
+    data = read("sample,label,TP53,EGFR,MYC,KRAS\nS1,a,1,,5,1\nS2,b,,,,\nS3,a,2,,5,2\nS4,b,3,4,5,\n")
+    assert (data.samples, len(data.genes)) == (["S1", "S3", "S4"], 4)
+    assert data.reading.left_out == {"with no values": ["S2"]}
+    shown = review(data)
+    assert (shown.mostly_missing_genes, shown.constant_genes, shown.missing_values) == (1, 1, 3)
+
+
+def test_the_scale_is_guessed_and_can_be_set(read):
+    assert [read(with_columns(counts=counts)).scale for counts in (True, False)] == ["counts", "logged"]
+    assert read("gene,S1,S2\nTP53,-214,1500\nMYC,88,-30\n").scale == "intensities"
+    assert review(read(WIDE, scale="counts")).scale == "counts"
+
+
+@pytest.mark.parametrize("text", [",new\nu,1\nage,2\nw,3\n", ",u,age,w\nnew,1,2,3\n"])
+def test_a_models_genes_settle_how_one_new_sample_is_read(read, text):
+    data = read(text, known_genes=["w", "age", "u", "other"])
+    assert (data.samples, data.genes, data.values.tolist()) == (["new"], ["u", "age", "w"], [[1, 2, 3]])
+
+
+def test_new_samples_without_a_label_are_kept(read):
+    assert_clean(read(WIDE.replace("S2,b", "S2,"), known_genes=GENES), ["a", "", "a", "b"])
+
+
+@pytest.mark.parametrize(
+    "annotation",
+    [
+        "#ID = probe\n#Gene Symbol = its symbol\nID\tGB_ACC\tGene Title\tGene Symbol\n"
+        "ENSG2\tX2\tthe second\tMYC\nENSG1\tX1\tthe first\tTP53\n",
+        "Gene name,Gene stable ID,Gene description\n"
+        "TP53,ENSG1,the first\nMYC,ENSG2,the second\nMYC,ENSG2,again\n",
+        "ENSG2,MYC,the second\nENSG1,TP53,the first\nENSG9,X,the last\n",
+    ],
+    ids=["GEO platform", "BioMart", "no header"],
+)
+def test_an_annotation_gives_symbols_and_descriptions(read, annotation):
+    data = read("gene,S1,S2\nENSG1.13,1,2\nENSG2.4,3,4\nENSG3.1,5,6\n", annotation=annotation)
+    assert (data.symbols, data.descriptions) == (["TP53", "MYC", ""], ["the first", "the second", ""])
+    assert said(data, "lacks 1 gene")
+
+
+def test_an_annotation_of_other_ids_is_refused(read):
+    with refused("TP53.*1_at.*same kind of id"):
+        read(TALL, annotation="ID,symbol\n1_at,ABL1\n")
