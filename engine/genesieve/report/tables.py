@@ -119,7 +119,11 @@ def metric_table(result: Result) -> Table:
     ]
     caption = "Every figure is from samples that played no part in choosing the genes or fitting the model."
     if len(result.outcome.names) == 2:
-        caption += f" Sensitivity refers to {toward(result.outcome)}."
+        caption += f" Sensitivity, precision, recall and F-score refer to {toward(result.outcome)}."
+    elif len(result.outcome.names) > 2:
+        caption += " All but accuracy are means over the classes."
+    if result.study.subjects < len(result.study.samples):
+        caption += " Repeated samples of a subject share one weight."
     return table("metrics", "Held-out scores", caption, [Column(key="metric", title="Score"), *columns], rows)
 
 
@@ -165,7 +169,7 @@ def mistake_table(result: Result) -> Table:
     return table(
         "mistakes",
         "Samples most often misclassified",
-        f"{len(wrong):,} of {len(rows):,} samples were misclassified at least once while held out. Check "
+        f"Of {len(rows):,} samples, {len(wrong):,} went wrong at least once while held out. Check "
         "these for a wrong label or poor quality, but dropping them for being wrong would inflate the "
         "accuracy.",
         [
