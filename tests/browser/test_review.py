@@ -147,6 +147,29 @@ def test_matrices_are_joined_and_files_added_later(page, tmp_path, sheet):
     expect(page.locator("#genes tbody tr").first).to_contain_text("SYMG")
 
 
+def test_an_ambiguity_is_answered_without_choosing_the_files_again(visitor, page, matrix, tmp_path):
+    visitor.refusals.add(422)
+    labels = tmp_path / "labels.cls"
+    labels.write_text("36 2 1\n# sick well\n" + "1 " * 24 + "0 " * 12)
+
+    def answer(codes, sick):
+        page.locator("form", has_text="A question").get_by_role("combobox").select_option(codes)
+        button(page, "Read the files this way").click()
+        expect(page.get_by_role("row", name="sick").get_by_role("cell").nth(1)).to_have_text(sick)
+
+    upload(page, matrix, labels)
+    expect(page.get_by_role("alert")).to_contain_text("labels.cls")
+    page.reload()
+    expect(button(page, "Read the files this way")).to_be_visible()
+    assert_accessible(page)
+    answer("by-number", sick="12")
+
+    page.goto("/")
+    upload(page, matrix)
+    add_file(page, "Add a sample sheet", labels)
+    answer("by-appearance", sick="24")
+
+
 def test_a_bad_file_gets_a_sentence_and_leaves_nothing(visitor, page, server, tmp_path):
     visitor.refusals.add(422)
     before = server.client.get("/api/datasets").json()

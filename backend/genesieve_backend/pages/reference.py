@@ -53,7 +53,7 @@ def _operation(api: Schema, path: str, method: str, described: Schema) -> Operat
         method=method.upper(),
         path=path,
         summary=described.get("summary", ""),
-        description=described.get("description", ""),
+        description=_described(described),
         parameters=[
             _entry(each["name"], each | each["schema"], each.get("required", False))
             for each in described.get("parameters", [])
@@ -77,7 +77,12 @@ def _fields(schema: Schema) -> list[Entry]:
 
 def _entry(name: str, schema: Schema, required: bool) -> Entry:
     default = "" if schema.get("default") is None else f" Default: {json.dumps(schema['default'])}."
-    return Entry(name, _type(schema), required, schema.get("description", "") + default)
+    return Entry(name, _type(schema), required, _described(schema) + default)
+
+
+def _described(schema: Schema) -> str:
+    """OpenAPI's descriptions are Markdown, of which ours use only backquotes."""
+    return str(schema.get("description", "")).replace("`", "")
 
 
 def _type(schema: Schema) -> str:

@@ -12,6 +12,7 @@ from fastapi.staticfiles import StaticFiles
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from genesieve.comparison.settings import CompareSettings
+from genesieve.figures.labels import METRICS
 from genesieve.options import ReadOptions
 from genesieve.settings import Settings
 from genesieve_backend.pages import reference
@@ -70,6 +71,7 @@ def _app_document() -> str:
     page = _templates().get_template("app.html")
     return page.render(
         modules=sorted(module.name for module in (STATIC / "js").glob("*.js")),
+        metrics=list(METRICS.items()),
         reading=form_fields(ReadOptions),
         settings=form_fields(Settings),
         compare_settings=form_fields(CompareSettings),

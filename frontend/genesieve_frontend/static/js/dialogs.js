@@ -29,6 +29,7 @@ export async function askName(title, name) {
 }
 
 export async function copy(text, what) {
+  if (!isSecureContext) throw new Error("Browsers allow copying only over HTTPS or on this machine: use a download instead.");
   await navigator.clipboard.writeText(text);
   toast(`Copied ${what}.`);
 }

@@ -49,7 +49,7 @@ export const tile = (label, value, detail) =>
   h("div", { class: "tile" }, h("dt", {}, label), h("dd", { class: "value" }, value), detail && h("dd", {}, detail));
 
 export const facts = (pairs) =>
-  h("dl", { class: "facts" }, present(pairs).length > 0 && pairs.filter(Boolean).map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
+  h("dl", { class: "facts" }, pairs.filter(Boolean).map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
 
 export function setTitle(text) {
   document.title = `${text} · genesieve`;

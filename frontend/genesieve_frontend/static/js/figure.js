@@ -4,7 +4,7 @@ import { get } from "./api.js";
 import { button, fill, h, loading, options, problem } from "./dom.js";
 import { draw, exportImage } from "./plotly.js";
 
-const MARK = { color: "#d6336c", width: 2 };
+const MARK = { color: "#10b3a3", width: 2.5 };
 
 const redraws = new WeakMap();
 

@@ -5,7 +5,7 @@ import { copy } from "./dialogs.js";
 import { badge, button, debounced, facts, fill, h, showWhenReady, tile } from "./dom.js";
 import { figureCard } from "./figure.js";
 import { count, fixed } from "./format.js";
-import { pasteable } from "./table.js";
+import { pasteable, Table } from "./table.js";
 import { describedTable } from "./tables.js";
 
 const FATES = { selected: "Selected", represented: "Represented", filtered: "Filtered out", dropped: "Dropped" };
@@ -14,8 +14,19 @@ const fateBadge = ({ fate }) => badge(FATES[fate], fate === "selected" ? "good" 
 
 const nameOf = ({ gene, symbol }) => symbol || gene;
 
+const aboutOf = ({ gene, symbol, description }) => [symbol && symbol !== gene && gene, description].filter(Boolean).join(" · ");
+
+const FATE_COLUMNS = [
+  { title: "Gene", value: nameOf, show: (row) => [button(nameOf(row), null, { class: "link" }), " ", h("small", {}, aboutOf(row))] },
+  { title: "Fate", value: (row) => row.fate, show: fateBadge },
+  { title: "Why", value: (row) => row.sentence, flexible: true },
+];
+
 export function showGenes(page, path, main, chosen, signal) {
-  const table = describedTable(main, chosen, "No selected gene matches.");
+  // The mark of a core gene stays in view when the last columns scroll out of it.
+  const order = ({ key, format }) => (key === "core" ? 1 : key === "rank" || format === "text" ? 0 : 2);
+  const columns = main.columns.toSorted((a, b) => order(a) - order(b));
+  const table = describedTable({ ...main, columns }, chosen, "No selected gene matches.");
   fill(page.table, table.element);
 
   function filter() {
@@ -31,9 +42,8 @@ export function showGenes(page, path, main, chosen, signal) {
     const found = await get(query(`${path}/genes`, { q: words }), signal);
     const rest = found.filter((each) => each.fate !== "selected");
     if (!found.length && !table.rows.length) return h("p", { class: "muted" }, `No gene of the upload matches “${words}”.`);
-    const line = (each) =>
-      h("li", {}, button(nameOf(each), null, { class: "link", ...chosen.marks("gene", each.gene) }), fateBadge(each), h("small", { class: "grow" }, each.sentence));
-    return rest.length > 0 && [h("h3", {}, "Genes that are not in the list"), h("ul", { class: "lines" }, rest.map(line))];
+    const unlisted = new Table("Genes that are not in the list", FATE_COLUMNS, rest, { rowAttributes: (row) => chosen.marks("gene", row.gene) });
+    return rest.length > 0 && [h("h3", {}, "Not in the list"), unlisted.element];
   }
 
   const search = debounced(() => showWhenReady(page.fates, others));
@@ -76,7 +86,7 @@ function card(gene, chosen) {
       "div",
       { class: "stack tight" },
       h("div", { class: "row" }, h("h2", {}, nameOf(gene)), fateBadge(gene), h("span", { class: "grow" }), ncbi),
-      h("small", {}, [gene.symbol && gene.symbol !== gene.gene && gene.gene, gene.description].filter(Boolean).join(" · ")),
+      h("small", {}, aboutOf(gene)),
     ),
     h("p", { class: "small" }, gene.sentence),
     gene.represented_by && button("Open the gene that represents it", null, { class: "link", "data-gene": gene.represented_by }),

@@ -8,40 +8,38 @@ const MOST_ROWS = 500;
 
 const own = (record, key) => (Object.hasOwn(record, key) ? record[key] : undefined);
 
-/** `record` with `key` set to `value`, or without it if `value` is empty. */
-function withEntry(record, key, value) {
-  const others = Object.entries(record).filter(([other]) => other !== key);
-  return Object.fromEntries(value.length ? [...others, [key, value]] : others);
-}
-
-export function showClasses(parent, { file_classes, quantity, colours, options: { drop, merge } }, correct) {
-  const rows = Object.entries(file_classes).map(([name, samples]) => ({ name, samples }));
-  const colour = ({ name }) => (!drop.includes(name) && own(colours, own(merge, name) ?? name)) || "var(--edge)";
+export function showClasses(form, { file_classes, quantity, colours, options: { drop, merge } }, correct) {
+  const rows = Object.entries(file_classes).map(([name, samples], k) => ({
+    name,
+    samples,
+    tick: h("input", { type: "checkbox", id: `use-${k}`, checked: !drop.includes(name), onchange: () => form.requestSubmit() }),
+    rename: h("input", { id: `rename-${k}`, value: own(merge, name), placeholder: name, "aria-label": `New name for ${name}` }),
+  }));
   const most = Math.max(...rows.map((row) => row.samples));
-  const use = ({ name }, k) => {
-    const onchange = () => correct((now) => ({ drop: tick.checked ? now.drop.filter((other) => other !== name) : [...now.drop, name] }));
-    const tick = h("input", { type: "checkbox", id: `use-${k}`, checked: !drop.includes(name), onchange });
-    return h("label", { class: "check" }, tick, name);
-  };
-  const rename = ({ name }, k) => {
-    const onchange = () => correct((now) => ({ merge: withEntry(now.merge, name, input.value.trim()) }));
-    const input = h("input", { id: `rename-${k}`, value: own(merge, name), placeholder: name, "aria-label": `New name for ${name}`, onchange });
-    return input;
-  };
+  const colour = ({ name }) => (!drop.includes(name) && own(colours, own(merge, name) ?? name)) || "var(--edge)";
   const columns = [
-    { title: "Class", value: (row) => row.name, show: (row) => use(row, rows.indexOf(row)) },
+    { title: "Class", value: (row) => row.name, show: (row) => h("label", { class: "check" }, row.tick, row.name) },
     { title: "Samples", number: true, value: (row) => row.samples, show: (row) => [whole(row.samples), meter(row.samples / most, colour(row))] },
-    { title: "Call it", value: (row) => own(merge, row.name) ?? row.name, show: (row) => rename(row, rows.indexOf(row)) },
+    { title: "Call it", value: (row) => row.rename.value, show: (row) => row.rename },
   ];
-  const help = h("small", {}, "Untick a class to leave its samples out. Give classes the same name to merge them.");
-  fillOrHide(parent, !quantity && rows.length > 0 && [new Table("Classes", columns, rows).element, help]);
+  form.hidden = Boolean(quantity) || !rows.length;
+  form.prepend(new Table("Classes", columns, rows).element);
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const names = rows.map((row) => [row.name, row.rename.value.trim()]).filter(([, name]) => name);
+    correct({ drop: rows.filter((row) => !row.tick.checked).map((row) => row.name), merge: Object.fromEntries(names) });
+  };
 }
 
 export function showKeep(page, { columns, options: { keep } }, correct) {
   const usable = columns.filter((column) => column.distinct > 1);
   page.keepFold.hidden = !usable.length && !Object.keys(keep).length;
   page.keepFold.open = Object.keys(keep).length > 0;
-  const keepOnly = (name, values) => correct((now) => ({ keep: withEntry(now.keep, name, values) }));
+
+  function keepOnly(name, values) {
+    const filters = [...Object.entries(keep).filter(([other]) => other !== name), [name, values]];
+    correct({ keep: Object.fromEntries(filters.filter(([, kept]) => kept.length)) });
+  }
 
   function filter({ name, counts, distinct }) {
     const kept = own(keep, name);

@@ -1,13 +1,14 @@
 // The panel on new samples.
 
-import { badge, fill, h, meter, options, swatch } from "./dom.js";
+import { badge, fill, h, meter, options, swatch, tile } from "./dom.js";
 import { fixed, percent } from "./format.js";
 import { showStored } from "./stored.js";
 import { plainTable, Table } from "./table.js";
 
 export function showPredictions(section, run, classes, signal) {
   const colours = new Map(classes.map(({ name, colour }) => [name, colour]));
-  const describe = (prediction) => describePrediction(prediction, colours);
+  const metrics = JSON.parse(section.querySelector("[data-metrics]").dataset.metrics);
+  const describe = (prediction) => describePrediction(prediction, colours, metrics);
   const questions = section.querySelector("[data-questions]");
   // The answers belong to the files that raised the questions.
   for (const input of section.querySelectorAll("[type=file]")) input.onchange = () => fill(questions);
@@ -25,7 +26,7 @@ function question(option, choices) {
   return h("label", { class: "field" }, `Choose the ${option}`, h("select", { name: option }, options(choices.map((choice) => [choice, choice]))));
 }
 
-function describePrediction({ summary: [verdict, ...rest], outcome, names, samples, validation, notes }, colours) {
+function describePrediction({ summary: [verdict, ...rest], outcome, names, samples, validation, notes }, colours, metrics) {
   const isClasses = outcome === "classes";
   const value = (said) => (isClasses ? [colours.has(said) && swatch(colours.get(said)), said] : fixed(said, 3));
   const chance = (name, k) => ({
@@ -43,9 +44,11 @@ function describePrediction({ summary: [verdict, ...rest], outcome, names, sampl
     samples.some((row) => row.note) && { title: "Note", value: (row) => row.note, show: (row) => h("small", {}, row.note) },
   ];
   const confusion = validation?.confusion?.map((counts, k) => [value(names[k]), ...counts]);
+  const scores = metrics.filter(([key]) => Number.isFinite(validation?.metrics[key])).map(([key, title]) => tile(title, fixed(validation.metrics[key])));
   return [
     h("div", { class: "stack tight" }, h("h3", {}, verdict), h("p", {}, rest.join(" "))),
     notes.length > 0 && h("ul", { class: "notice" }, notes.map((note) => h("li", {}, note))),
+    scores.length > 0 && h("dl", { class: "tiles scores" }, scores),
     confusion && plainTable("Labels against predictions", ["Label", ...names.map((name) => `Predicted ${name}`)], confusion),
     new Table("Predictions", columns, samples).element,
   ];

@@ -34,7 +34,18 @@ export async function showResult(parent, run, signal) {
   fill(page.evidence, evidence, result.tables.map((table) => tableCard(table, chosen)));
   showDownloads(page, path, result.downloads);
   showMethods(page, result);
+  markChapters(page.root, signal);
   document.getElementById(location.hash.slice(1))?.scrollIntoView();
+}
+
+/** Keep the link to the section that is being read marked. */
+function markChapters(root, signal) {
+  const links = [...root.querySelectorAll(".chapters [href^='#']")];
+  const mark = () => {
+    const reading = links.findLast((link) => root.querySelector(link.hash).getBoundingClientRect().top < innerHeight / 3);
+    for (const link of links) link.ariaCurrent = link === reading ? "location" : null;
+  };
+  addEventListener("scroll", mark, { passive: true, signal });
 }
 
 function showVerdict(page, { verdict, classes, ...result }) {

@@ -55,6 +55,8 @@ function showChoices(parent, study, correct) {
     outcome: study.labels?.every((label) => Number.isFinite(Number(label))),
     worksheet: study.worksheets.length > 1,
     measure: study.measures.length > 1,
+    decimal: study.given.decimal,
+    codes: study.given.codes,
   };
   for (const field of parent.querySelectorAll("[data-field]")) {
     const select = field.querySelector("select");

@@ -24,10 +24,10 @@ function setValues(form, values) {
 }
 
 /**
- * The forms start from the settings of `earlier`, a run, if there is one. `read()` resolves once any correction
- * under way is over, to whether it was made. Gives the function to call with each new reading of the study.
+ * The forms start from the settings of `earlier`, a run, if there is one. `correction()` waits for a correction
+ * that is under way, and gives its refusal if it has one. Gives the function to call with each new reading of the study.
  */
-export function showSettings(page, earlier, read, signal) {
+export function showSettings(page, earlier, correction, signal) {
   const switches = [...page.jobs.querySelectorAll(".switch button")];
   let kind, study, asked;
   const request = () => ({ dataset_id: study.id, kind, ...valuesOf(page[kind]) });
@@ -56,7 +56,7 @@ export function showSettings(page, earlier, read, signal) {
     const starter = page[kind].querySelector("button.primary");
     starter.disabled = true;
     try {
-      if (await read()) go(`/runs/${(await post(ROUTES[kind], request(), signal)).id}`);
+      if (!(await correction())) go(`/runs/${(await post(ROUTES[kind], request(), signal)).id}`);
     } catch (error) {
       fill(part("status"), problem(error));
     }

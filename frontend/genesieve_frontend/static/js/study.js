@@ -16,7 +16,7 @@ export async function showStudy(main, [id], signal) {
   const path = `/datasets/${id}`;
   let [study, earlier] = await Promise.all([get(path, signal), like && get(`/runs/${like}`, signal).catch(() => null)]);
   const page = mount(main, "study");
-  let reading = Promise.resolve(true);
+  let reading = null; // the last correction, while it is under way
   const updateSettings = showSettings(page, earlier, () => reading, signal);
 
   function showName(name) {
@@ -25,39 +25,35 @@ export async function showStudy(main, [id], signal) {
   }
 
   function show() {
-    fill(page.files, facts(Object.entries(study.files).map(([role, names]) => names.length > 0 && [FILES[role], names.join(", ")])));
+    fill(page.files, facts(Object.entries(FILES).map(([role, title]) => study.files[role]?.length > 0 && [title, study.files[role].join(", ")])));
     page.jobs.hidden = Boolean(study.question);
-    if (study.question) return fill(page.review, question(page, study.question, (answer) => correct(answer)));
+    if (study.question) return fill(page.review, question(page, study.question, correct));
     keepingFocus(() => showReview(page.review, study, correct, signal));
     updateSettings(study);
   }
 
-  /** Read the study again with `changes`, and with one more `file` in the given `role`. Resolves to whether it could. */
-  async function read(changes, role, file) {
-    let refusal;
+  /** Read the study again with `changes`, and with one more `file` in the given `role`. Corrections take turns. */
+  async function correct(changes, role, file) {
     page.review.setAttribute("aria-busy", "true");
-    fill(page.status, loading("Reading the files again…"));
-    try {
-      study = await (file ? send(`${path}/files`, formOf(changes, role, file), page.status, "Reading the files…", signal) : patch(path, { options: changes }, signal));
-    } catch (error) {
-      signal.throwIfAborted();
-      if (error.name !== "AbortError") refusal = error;
-    }
+    const mine = (reading = Promise.resolve(reading).then(() => read(changes, role, file)));
+    const refusal = await mine;
+    if (reading !== mine || signal.aborted) return;
+    reading = null;
     page.review.removeAttribute("aria-busy");
     show();
-    const answerable = refusal?.body?.choices?.length > 0 && !(refusal.body.option in changes);
     const retry = (answer) => correct({ ...changes, ...answer }, role, file);
-    const said = refusal && (answerable ? question(page, refusal.body, retry) : h("div", { class: "card" }, h("h2", {}, "Nothing was changed"), problem(refusal)));
-    said?.append(h("div", { class: "row end" }, button("Close", () => fill(page.status))));
-    fill(page.status, said);
-    return !refusal;
+    fill(page.status, refusal && refusal.name !== "AbortError" && refusalCard(page, refusal, changes, retry));
   }
 
-  // Corrections take turns. One that is a function is made from the options as they are by then.
-  function correct(changes, role, file) {
-    reading = reading.then(() => read(typeof changes === "function" ? changes(study.options) : changes, role, file));
-    const mine = reading;
-    mine.then(() => reading === mine && (reading = Promise.resolve(true)));
+  /** Resolves to the refusal, if there is one. */
+  async function read(changes, role, file) {
+    fill(page.status, loading("Reading the files again…"));
+    try {
+      if (file) study = await send(`${path}/files`, formOf(changes, role, file), page.status, "Reading the files…", signal);
+      else study = await patch(path, { options: changes }, signal);
+    } catch (refusal) {
+      return refusal;
+    }
   }
 
   page.add.onclick = ({ target: { value: role } }) => {
@@ -79,11 +75,18 @@ function formOf(changes, role, file) {
   return form;
 }
 
+function refusalCard(page, refusal, changes, retry) {
+  const isQuestion = refusal.body?.choices?.length > 0 && changes[refusal.body.option] == null;
+  const card = isQuestion ? question(page, refusal.body, retry) : h("div", { class: "card" }, h("h2", {}, "Nothing was changed"), problem(refusal));
+  card.append(h("div", { class: "row end" }, button("Close", () => card.remove())));
+  return card;
+}
+
 /** What the files leave open, as a form whose answer is a reading option. */
 function question(page, { detail, option, choices }, answered) {
   const field = JSON.parse(page.review.dataset.fields)[option];
   const input = choices.length
-    ? h("select", { required: true }, options([["", "Choose…"], ...choices.map((choice) => [choice, choice])]))
+    ? h("select", { required: true }, options([["", "Choose…"], ...choices.map((choice) => [choice, field?.choices.includes(choice) ? choice.replaceAll("-", " ") : choice])]))
     : h("input", { required: true });
   const onsubmit = (event) => {
     event.preventDefault();

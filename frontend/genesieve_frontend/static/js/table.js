@@ -6,8 +6,9 @@ const collator = new Intl.Collator("en", { numeric: true });
 const compare = (a, b) => (typeof a === "string" ? collator.compare(a, b ?? "") : (a ?? -Infinity) - (b ?? -Infinity));
 
 /**
- * A column is {title, value(row), show?(row), help?, number?, ascending?}: `value` sorts and copies,
+ * A column is {title, value(row), show?(row), help?, number?, ascending?, flexible?}: `value` sorts and copies,
  * and `show` draws. Numbers align right and sort largest first, unless `ascending`.
+ * A flexible column takes the width that the others leave.
  */
 export class Table {
   constructor(label, columns, rows, { rowAttributes = () => ({}), empty = "Nothing to show." } = {}) {
@@ -49,7 +50,7 @@ export function pasteable(value) {
   return value.replace(/\s+/g, " ").replace(/^(?=\s*[=+\-@"])/, "'");
 }
 
-const cellClass = (column) => column.number && "number";
+const cellClass = (column) => (column.number ? "number" : column.flexible && "flexible");
 
 const scroller = (label, table) => h("div", { class: "scroller", role: "region", "aria-label": label, tabindex: 0 }, table);
 

@@ -20,6 +20,7 @@ export function describedTable({ title, columns, rows }, chosen, empty) {
     help: described.help,
     number: !["text", "flag"].includes(described.format),
     ascending: described.key === "rank",
+    flexible: described.key === "description",
     value: (row) => row[described.key],
     show(row) {
       const value = row[described.key];
@@ -34,9 +35,9 @@ export function describedTable({ title, columns, rows }, chosen, empty) {
 export const tableCard = (table, chosen) =>
   h(
     "section",
-    { class: table.columns.length > 4 ? "card wide" : "card" },
-    h("div", { class: "stack tight" }, h("h3", {}, table.title), h("small", {}, table.caption)),
-    describedTable(table, chosen, "None.").element,
+    { class: table.columns.length > 4 || table.columns.some(({ key }) => key === "description" || key === "sample") ? "card wide" : "card" },
+    h("div", { class: "stack tight" }, h("h3", {}, table.title), table.caption && h("small", {}, table.caption)),
+    table.rows.length ? describedTable(table, chosen).element : h("p", { class: "muted" }, "None."),
   );
 
 export const tiles = (facts) => facts.map(({ label, value, detail }) => tile(label, value, detail));

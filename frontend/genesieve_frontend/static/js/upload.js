@@ -7,14 +7,17 @@ import { go } from "./router.js";
 import { send } from "./sending.js";
 
 const ROLES = { matrix: "Expression matrix", sheet: "Sample sheet", annotation: "Gene annotation" };
-const SHEET_NAME = /sample|sheet|pheno|clinic|patient|label|meta|design|coldata|\.cls/i;
+const NEVER_MATRIX = /clinic|\.clin\.|pheno|sample.?sheet|metadata|coldata|\.cls|^GPL\d|annot(?!ated)/i;
+const SHEET_NAME = /sample|sheet|pheno|clinic|patient|label|meta|design|coldata|target|series_matrix|\.cls/i;
 const ANNOTATION_NAME = /annot|^GPL\d|platform|symbol|(^|[^a-z])(genes|probes|features)([^a-z]|$)/i;
 
 /** A first guess, which the user sees and can change: the largest file is a matrix, and names tell the rest. */
 function likelyRole(file, largest) {
   if (file === largest) return "matrix";
-  if (ANNOTATION_NAME.test(file.name)) return "annotation";
-  return SHEET_NAME.test(file.name) || file.size < largest.size / 20 ? "sheet" : "matrix";
+  const telling = (name) => name.test(file.name) && !name.test(largest.name);
+  if (telling(SHEET_NAME)) return "sheet";
+  if (telling(ANNOTATION_NAME)) return "annotation";
+  return NEVER_MATRIX.test(file.name) || file.size < largest.size / 10 ? "sheet" : "matrix";
 }
 
 export function showUpload(page, signal) {
@@ -22,7 +25,7 @@ export function showUpload(page, signal) {
 
   function roles() {
     const bySize = [...files.keys()].sort((a, b) => b.size - a.size);
-    const largest = bySize.find((file) => !/annot|^GPL\d/i.test(file.name)) ?? bySize[0];
+    const largest = bySize.find((file) => !NEVER_MATRIX.test(file.name)) ?? bySize[0];
     return [...files].map(([file, role]) => [file, role ?? likelyRole(file, largest)]);
   }
 
