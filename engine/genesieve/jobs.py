@@ -4,13 +4,19 @@ The Python API maps the parts over local cores and the server hands them to its 
 is the same however they were spread.
 """
 
+import math
+import signal
+import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Generic, TypeVar
 
 from genesieve.dataset import Dataset
 from genesieve.records import Record
 from genesieve.settings import Choices
+
+WORTH_PROCESSES = 5  # seconds; a shorter job is over before other processes have loaded torch
 
 Progress = Callable[[str, float], None]
 """Told the stage in words and the share of the part that is done. It may raise, to cancel."""
@@ -44,24 +50,33 @@ class Job(ABC, Generic[S, O, R]):
     def parts(self) -> list[str]:
         """Names such as "fold-3", fit for file names."""
 
+    @property
+    def seconds(self) -> float:
+        """A rough time for all parts on one core."""
+        return math.inf
+
     @abstractmethod
     def _compute(self, part: str, progress: Progress) -> O: ...
 
     @abstractmethod
     def assemble(self, outputs: Mapping[str, O]) -> R: ...
 
-    def compute(self, part: str, progress: Progress = unwatched) -> O:
+    def compute(self, part: str, progress: WORTH_PROCESSES = 5  # seconds; a shorter job is over before other processes have loaded torch
+
+Progress = unwatched) -> O:
         from genesieve.selection.device import one_thread
 
         with one_thread():
             return self._compute(part, progress)
 
-    def run(self, workers: int | None = None, progress: Progress = unwatched) -> R:
-        """Compute every part on local cores (all of them by default) and assemble the result."""
+    def run(self, workers: int | None = None, progress: WORTH_PROCESSES = 5  # seconds; a shorter job is over before other processes have loaded torch
+
+Progress = unwatched) -> R:
+        """Compute every part on local cores (by default, all that would help) and assemble the result."""
         from joblib import Parallel, cpu_count, delayed, parallel_config
 
         parts, outputs = self.parts, {}
-        workers = min(workers or cpu_count(), len(parts))
+        workers = min(workers or (cpu_count() if self.seconds > WORTH_PROCESSES else 1), len(parts))
         if workers == 1:
             for done, part in enumerate(parts):
                 outputs[part] = self.compute(part, _within(progress, part, done, len(parts)))
@@ -69,11 +84,26 @@ class Job(ABC, Generic[S, O, R]):
             progress("Starting", 0.0)
             with parallel_config("loky", inner_max_num_threads=1):
                 parallel = Parallel(workers, return_as="generator", batch_size=1)
-                for part, output in zip(parts, parallel(map(delayed(self.compute), parts)), strict=True):
+                with _deaf_to_ctrl_c():
+                    computed = parallel(map(delayed(self.compute), parts))
+                for part, output in zip(parts, computed, strict=True):
                     outputs[part] = output
                     progress(f"{len(outputs)} of {len(parts)} parts done", len(outputs) / len(parts))
         progress("Assembling", 1.0)
         return self.assemble(outputs)
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Processes started meanwhile stay so: this one stops them, and they print no traceback."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def _within(progress: Progress, part: str, done: int, parts: int) -> Progress:

@@ -22,7 +22,7 @@ def _stored(read: Callable[[Any], Array], write: Callable[[Array], Any]) -> GetP
 
 
 def _array_of(dtype: type) -> GetPydanticSchema:
-    return _stored(lambda value: np.asarray(value, dtype), np.ndarray.tolist)
+    return _stored(lambda value: np.asarray(value, dtype, order="C"), np.ndarray.tolist)
 
 
 def _pack(array: Array) -> dict[str, Any]:

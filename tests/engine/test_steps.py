@@ -22,6 +22,7 @@ from genesieve.selection.pool import Pool
 from genesieve.selection.ranking import PENALTY, forward
 from genesieve.selection.rule import Impact
 from genesieve.selection.stack import Stack
+from tests.studies import planted
 
 CPU = torch.device("cpu")
 
@@ -167,10 +168,19 @@ def test_the_ridge_filter_is_scikit_learns_ridge_with_a_prior(genes):
     spread, clipped = np.linspace(0.5, 2, genes), zscore(z.clamp(-2, 2).numpy())
     prior = f_classif(clipped, outcome.y)[0] * spread
     deviation = np.sqrt(prior / prior.sum())
-    model = Ridge(1).fit(clipped * deviation, outcome.targets(), sample_weight=outcome.weights())
-    assert ridge(z, spread, outcome) == pytest.approx(
-        np.linalg.norm(model.coef_, axis=0) * deviation, abs=1e-5
-    )
+    relevance, weights = ridge(z, spread, outcome)
+    model = Ridge(1).fit(clipped * deviation, outcome.targets(), sample_weight=weights)
+    assert relevance == pytest.approx(np.linalg.norm(model.coef_, axis=0) * deviation, abs=1e-5)
+
+
+@pytest.mark.parametrize("genes", [20, 200])
+def test_the_ridge_filter_distrusts_a_mislabelled_sample(genes):
+    data = planted(genes=genes, effect=3)
+    data.labels[0] = "case"
+    outcome = Classes.of(data.labels)
+    _, weights = ridge(standardized(data.values), np.ones(genes), outcome)
+    assert weights[0] == weights.min() < 0.2
+    assert np.bincount(outcome.y, weights) == pytest.approx([20, 20])
 
 
 def test_forward_ranking_is_greedy_on_the_ridge_objective():
@@ -183,7 +193,7 @@ def test_forward_ranking_is_greedy_on_the_ridge_objective():
     expected = []
     while len(expected) < 8:
         expected.append(min(set(range(8)) - set(expected), key=lambda gene: objective([*expected, gene])))
-    assert forward(z, Quantity(y=y, names=["y"])).tolist() == expected
+    assert forward(z, Quantity(y=y, names=["y"]), np.ones(30)).tolist() == expected
 
 
 def test_smote_fills_up_a_small_class():

@@ -30,6 +30,10 @@ class Analysis(Job[Settings, Part, Result]):
         }
         return ["all", *(f"{kind}-{index + 1}" for kind, count in counts.items() for index in range(count))]
 
+    @property
+    def seconds(self) -> float:
+        return estimate_seconds(len(self.data.samples), len(self.data.genes), self.settings)
+
     def _compute(self, part: str, progress: Progress) -> Part:
         from genesieve.analysis import fitting
 

@@ -15,7 +15,8 @@ Outcome = Annotated[Classes | Quantity, Field(discriminator="kind")]
 
 def outcome_of(data: Dataset, up: str | None = None) -> Outcome:
     if data.labels is None:
-        raise InputError("The study has no labels: name the column that holds them.", option="label")
+        message = "The study has no labels: name the column that holds them."
+        raise InputError(message, "label", data.reading.label_choices)
     labels = np.asarray(data.labels)
     if labels.dtype.kind != "f":
         return Classes.of(labels.astype(str), up)

@@ -101,10 +101,10 @@ class Classes(Record):
         """The offset and factor that bring `targets` back to the label's own units."""
         return 0.0, 1.0
 
-    def weights(self) -> Array:
-        """A weight for each sample, with mean 1, under which every class counts the same."""
-        sizes = np.bincount(self.y)
-        weights: Array = len(self.y) / (np.count_nonzero(sizes) * sizes[self.y])
+    def weights(self, trust: Array | float = 1.0) -> Array:
+        """A weight for each sample, with mean 1: every class counts the same, and within it `trust` decides."""
+        sizes = np.bincount(self.y, trust * np.ones(len(self.y)))
+        weights: Array = trust * len(self.y) / (np.count_nonzero(sizes) * sizes[self.y])
         return weights
 
     def contrast(self, outputs: Array) -> Array:

@@ -61,8 +61,9 @@ class Quantity(Record):
     def units(self) -> tuple[float, float]:
         return float(self.y.mean()), float(self.y.std()) or 1.0
 
-    def weights(self) -> Array:
-        return np.ones(len(self.y))
+    def weights(self, trust: Array | float = 1.0) -> Array:
+        weights: Array = np.ones(len(self.y)) * trust / np.mean(trust)
+        return weights
 
     def contrast(self, outputs: Array) -> Array:
         return outputs

@@ -50,8 +50,8 @@ STEPS = {
     "filter": {
         "anova": "the largest F statistic",
         "ridge": (
-            "the largest weight in a ridge regression across genes, each with a prior variance "
-            "proportional to its F statistic times its standard deviation,"
+            "the largest weight in an outlier-resistant ridge regression across genes, each with a prior "
+            "variance proportional to its F statistic times its standard deviation,"
         ),
     },
     "balance": {

@@ -9,6 +9,7 @@ from genesieve.records import Array
 
 CLIP = 2.0  # standard deviations: a few wild samples should not make a marker
 SCREENED = 2000
+OUTLYING = 2.0  # median misses
 
 
 def anova(z: Tensor, outcome: Outcome) -> Array:
@@ -20,11 +21,12 @@ def anova(z: Tensor, outcome: Outcome) -> Array:
     return ratio
 
 
-def ridge(z: Tensor, spread: Array, outcome: Outcome) -> Array:
+def ridge(z: Tensor, spread: Array, outcome: Outcome) -> tuple[Array, Array]:
     """Each gene's weight in one ridge regression on all genes, so that a gene counts for what it adds.
 
     A gene's prior variance is its F statistic times its spread on the log scale: among genes that
     separate the samples equally well, one that changes more is more often seen again.
+    Also returns the weight that each sample was given.
     """
     z = z.clamp(-CLIP, CLIP)
     z -= z.mean(0)
@@ -32,23 +34,29 @@ def ridge(z: Tensor, spread: Array, outcome: Outcome) -> Array:
     prior = anova(z, outcome) * spread + 1e-30
     genes = np.argsort(-prior, kind="stable")[:SCREENED]
     deviation = z.new_tensor(np.sqrt(prior[genes] / prior[genes].sum()))
-    x, targets = balanced(z[:, genes] * deviation, outcome)
-    weights = (_solve(x, targets).norm(dim=1) * deviation).cpu().numpy()
+    z = z[:, genes] * deviation
+    # A mislabelled sample would draw in whichever genes excuse it, so the worst predicted count for less.
+    misses = _regress(z, outcome, outcome.weights())[1]
+    weights = outcome.weights(np.minimum(1, OUTLYING * np.median(misses) / misses) ** 2)
     relevance: Array = -1 / prior  # below every screened gene, in order of their priors
-    relevance[genes] = weights
-    return relevance
+    relevance[genes] = (_regress(z, outcome, weights)[0].norm(dim=1) * deviation).cpu().numpy()
+    return relevance, weights
 
 
-def balanced(z: Tensor, outcome: Outcome) -> tuple[Tensor, Tensor]:
-    """Inputs and targets whose plain least squares has an intercept and weighs every class the same."""
-    weights, targets = z.new_tensor(outcome.weights()), z.new_tensor(outcome.targets())
-    root = weights.sqrt()[:, None]
-    return (z - weights @ z / len(z)) * root, (targets - weights @ targets / len(z)) * root
+def weighted(z: Tensor, outcome: Outcome, weights: Array) -> tuple[Tensor, Tensor]:
+    """Inputs and targets whose plain least squares is the weighted one, with an intercept."""
+    weight, targets = z.new_tensor(weights), z.new_tensor(outcome.targets())
+    root = weight.sqrt()[:, None]
+    return (z - weight @ z / len(z)) * root, (targets - weight @ targets / len(z)) * root
 
 
-def _solve(x: Tensor, targets: Tensor) -> Tensor:
-    """Ridge with a penalty of 1, solved on the shorter side of `x`."""
-    identity = torch.eye(min(x.shape), device=x.device)
-    if len(x) <= x.shape[1]:
-        return x.T @ torch.cholesky_solve(targets, torch.linalg.cholesky(x @ x.T + identity))
-    return torch.cholesky_solve(x.T @ targets, torch.linalg.cholesky(x.T @ x + identity))
+def _regress(z: Tensor, outcome: Outcome, weights: Array) -> tuple[Tensor, Array]:
+    """Ridge with a penalty of 1: its coefficients, and how far it misses each sample when that is left out."""
+    x, targets = weighted(z, outcome, weights)
+    short = x if len(x) <= x.shape[1] else x.T  # the same solution, from the smaller system
+    factor = torch.linalg.cholesky(short @ short.T + torch.eye(len(short), device=x.device))
+    solved = torch.cholesky_solve(short, factor)
+    inverse = solved if short is x else solved.T
+    coefficients, leverage = inverse.T @ targets, (inverse * x).sum(1)
+    misses = ((targets - x @ coefficients).norm(dim=1) / (1 - leverage)).cpu().numpy()
+    return coefficients, misses / np.sqrt(weights) + 1e-9

@@ -5,14 +5,14 @@ from torch import Tensor
 
 from genesieve.outcome import Outcome
 from genesieve.records import Array
-from genesieve.selection.filter import balanced
+from genesieve.selection.filter import weighted
 
 PENALTY = 0.6  # in variances of a gene; it lets a second gene of a strong module precede a weak gene
 
 
-def forward(z: Tensor, outcome: Outcome) -> Array:
+def forward(z: Tensor, outcome: Outcome, weights: Array) -> Array:
     """Columns of `z`, each the one that explains most of what those before it leave, under a ridge."""
-    x, targets = balanced(z, outcome)
+    x, targets = weighted(z, outcome, weights)
     gram = (x.T @ x).cpu().numpy() / len(x) + PENALTY * np.eye(z.shape[1])
     left = (x.T @ targets).cpu().numpy().astype(float)
     order: list[int] = []

@@ -79,7 +79,7 @@ class Sieve:
 
     def run(self) -> "Fit":
         recipe, pool = self.recipe, Pool(self.clusters, self.recipe.autoencoder == "deep", self.seed)
-        relevance = self.relevance()
+        relevance, weights = self.filter()
         chosen = np.empty(0, np.intp)
         rounds: list[Round] = []
         while len(chosen) < self.n_genes and len(rounds) < recipe.max_iterations:
@@ -93,18 +93,19 @@ class Sieve:
             rounds.append(Round(candidates, trained, selected))
         self.announce("Final model", 0.7)
         final = self.search.find_model(chosen)
-        ranks = self.ranks(final.network, chosen)
+        ranks = self.ranks(final.network, chosen, weights)
         final = replace(final, network=final.network.with_inputs(ranks))
         return Fit(self, rounds, chosen[ranks], final, self.model(final.network, chosen[ranks]))
 
-    def relevance(self) -> Array:
+    def filter(self) -> tuple[Array, Array]:
+        """Each gene's relevance, and each sample's weight."""
         if self.recipe.filter == "ridge":
             return ridge(self.z, self.prepared.scaler.spread, self.outcome)
-        return anova(self.z, self.outcome)
+        return anova(self.z, self.outcome), self.outcome.weights()
 
-    def ranks(self, network: Network, genes: Array) -> Array:
+    def ranks(self, network: Network, genes: Array, weights: Array) -> Array:
         if self.recipe.ranking == "forward":
-            return forward(self.z[:, genes], self.outcome)
+            return forward(self.z[:, genes], self.outcome, weights)
         return np.argsort(-self.impact(network, genes).intensity, kind="stable")
 
     def announce(self, stage: str, share: float) -> None:
