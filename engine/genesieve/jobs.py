@@ -61,17 +61,13 @@ class Job(ABC, Generic[S, O, R]):
     @abstractmethod
     def assemble(self, outputs: Mapping[str, O]) -> R: ...
 
-    def compute(self, part: str, progress: WORTH_PROCESSES = 5  # seconds; a shorter job is over before other processes have loaded torch
-
-Progress = unwatched) -> O:
+    def compute(self, part: str, progress: Progress = unwatched) -> O:
         from genesieve.selection.device import one_thread
 
         with one_thread():
             return self._compute(part, progress)
 
-    def run(self, workers: int | None = None, progress: WORTH_PROCESSES = 5  # seconds; a shorter job is over before other processes have loaded torch
-
-Progress = unwatched) -> R:
+    def run(self, workers: int | None = None, progress: Progress = unwatched) -> R:
         """Compute every part on local cores (by default, all that would help) and assemble the result."""
         from joblib import Parallel, cpu_count, delayed, parallel_config
 

@@ -102,7 +102,7 @@ class Classes(Record):
         return 0.0, 1.0
 
     def weights(self, trust: Array | float = 1.0) -> Array:
-        """A weight for each sample, with mean 1: every class counts the same, and within it `trust` decides."""
+        """A weight for each sample, with mean 1: classes count the same; within one, `trust` decides."""
         sizes = np.bincount(self.y, trust * np.ones(len(self.y)))
         weights: Array = trust * len(self.y) / (np.count_nonzero(sizes) * sizes[self.y])
         return weights

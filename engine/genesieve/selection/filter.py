@@ -51,7 +51,7 @@ def weighted(z: Tensor, outcome: Outcome, weights: Array) -> tuple[Tensor, Tenso
 
 
 def _regress(z: Tensor, outcome: Outcome, weights: Array) -> tuple[Tensor, Array]:
-    """Ridge with a penalty of 1: its coefficients, and how far it misses each sample when that is left out."""
+    """Ridge with a penalty of 1: its coefficients, and how far it misses each sample left out."""
     x, targets = weighted(z, outcome, weights)
     short = x if len(x) <= x.shape[1] else x.T  # the same solution, from the smaller system
     factor = torch.linalg.cholesky(short @ short.T + torch.eye(len(short), device=x.device))
