@@ -191,5 +191,6 @@ def h5ad(data, saving, sparse=np.asarray):
 
 LAYOUTS = [
     samples_in_rows, label_last, label_as_a_row, matrix_and_sheet, r_table_and_turned_sheet, featurecounts,
-    two_matrices, gct_1_2, gct_1_3, res, series_matrix, arff, workbook, workbook_with_its_sheet, parquet, h5ad,
+    two_matrices, gct_1_2, gct_1_3, res, series_matrix, arff, workbook, workbook_with_its_sheet, parquet,
+    h5ad,
 ]  # fmt: skip

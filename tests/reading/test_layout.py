@@ -256,8 +256,10 @@ def test_matrices_with_no_gene_in_common(write):
     [
         "A1BG\t{}\nMYC\t7\n__no_feature\t99\n",
         "Name\tLength\tEffectiveLength\tTPM\tNumReads\nA1BG\t900\t700.5\t{}\t1\nMYC\t800\t600.5\t7\t2\n",
+        "N_unmapped\t9\t9\t9\nA1BG\t{}\t0\t5\nMYC\t7\t0\t6\n",
+        "gene_id\ttranscript_id(s)\tlength\texpected_count\tTPM\nA1BG\tT1,T2\t900\t{}\t1\nMYC\tT3\t80\t7\t2\n",
     ],
-    ids=["HTSeq", "salmon"],
+    ids=["HTSeq", "salmon", "STAR", "RSEM"],
 )
 def test_one_file_a_sample(write, layout):
     data = genesieve.read([write(layout.format(at), f"S{at}.txt") for at in (1, 2)])
@@ -267,6 +269,31 @@ def test_one_file_a_sample(write, layout):
         [[1, 7], [2, 7]],
     )
     assert data.labels is None
+
+
+def test_salmons_samples_are_named_by_their_folders(write, tmp_path):
+    for sample in ("wt", "ko"):
+        (tmp_path / sample).mkdir()
+        write(f"Name\tLength\tTPM\nMYC\t800\t7\nTP53\t900\t{ord(sample[0])}\n", f"{sample}/quant.sf")
+    data = genesieve.read(sorted(tmp_path.glob("*/quant.sf")))
+    assert (data.samples, data.subjects) == (["ko", "wt"], None)
+
+
+def test_a_row_for_each_value_is_refused(read):
+    with refused("reshape it"):
+        read("sample,gene,value\nS1,TP53,1\nS1,MYC,2\nS2,TP53,3\nS2,MYC,4\n")
+
+
+def test_numbers_amid_clinical_columns_and_mutations_are_not_genes(read):
+    words = dict.fromkeys(("label", "surgery", "side", "menopause"), "ab" * 6)
+    before = {"nottingham": np.linspace(6, 9, 12)} | words | {"therapy": "xy" * 6}
+    data = read(with_columns(before=before, after={"tp53_mut": [0, 0, "R175H"] * 4}))
+    assert data.genes == [f"G{at}" for at in range(60)]
+
+
+def test_a_column_of_gene_types_is_not_a_label(read):
+    rows = [[f"{a}{b}X1", ["coding", "lnc"][a < b], 1.5, 2, 3, 4] for a in "ABCDEFGH" for b in "ABCDEFGH"]
+    assert read(text_of([["", "type", "m1", "m2", "m3", "m4"], *rows])).values.shape == (4, 64)
 
 
 def test_empty_samples_go_and_empty_genes_stay(read):

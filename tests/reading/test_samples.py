@@ -243,6 +243,11 @@ def test_paired_samples_known_only_by_their_patient(read):
     assert data.subjects == ["p1", "p1", "p2", "p2", "p3", "p3"]
 
 
+def test_a_gtex_donor_is_a_subject(read):
+    data = read(named("GTEX-1117F-0226-SM-5GZZ7", "GTEX-111CU-1826", "GTEX-1117F-0426"))
+    assert data.subjects == ["GTEX-1117F", "GTEX-111CU", "GTEX-1117F"]
+
+
 def test_identical_samples_are_one_subject(read):
     data = read(WIDE + "S5,a,1.5,5,9\n")
     assert data.subjects == ["S1", "S2", "S3", "S4", "S1"]

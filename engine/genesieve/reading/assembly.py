@@ -12,7 +12,7 @@ from genesieve.dataset import Dataset, Source
 from genesieve.errors import InputError
 from genesieve.options import ReadOptions
 from genesieve.reading.cells import plain
-from genesieve.reading.files import opened
+from genesieve.reading.files import name_of, opened
 from genesieve.reading.formats import format_of
 from genesieve.reading.genes import genes_of
 from genesieve.reading.joining import joined
@@ -38,7 +38,7 @@ def assemble(
     ledger = Ledger(options, known)
     sheets = _sheets(sheet, ledger)
     matrices, beside, hashes = zip(*(_matrix(path, sheets, ledger) for path in paths), strict=True)
-    matrix = joined(list(matrices), [path.name for path in paths], ledger)
+    matrix = joined(list(matrices), list(map(name_of, paths)), ledger)
     del matrices
     tables = sheets or [each for others in beside for each in others]
     about = join_sheet(matrix, tables, ledger, is_required=bool(sheets)) if tables else Joined()

@@ -114,6 +114,10 @@ def set_aside_covariates(genes: Axis, samples: Axis, sheets: list[Sheet], ledger
         if not axis.names[0] and axis.valued[:1] == [0]:
             reasons[0] = ROW_NUMBERS
         axis.set_aside({at: reason for at, reason in reasons.items() if axis.name(at) not in included})
+    described = [at for at, reason in genes.reasons.items() if reason != EXCLUDED]
+    clinical = covariates.among_descriptions(genes.valued, described)
+    clinical = [at for at in clinical if genes.name(at) not in included and not _is_akin(genes, at)]
+    genes.set_aside(dict.fromkeys(clinical, "among the descriptions of the samples"))
     for axis, other in ((genes, samples), (samples, genes)):
         if axis.are_genes or not ledger.known_genes:
             unlike = covariates.by_scale(

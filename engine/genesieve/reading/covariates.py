@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -36,6 +36,13 @@ def by_name(names: dict[int, str], are_genes: bool) -> dict[int, str]:
             if len(name) < 4 and not re.fullmatch(r"_.*|age|sex|bmi|chr", name.lower()):
                 doubtful.add(at)
     return {at: reasons[at] for at in reasons.keys() - doubtful.difference(_ends(list(names), set(reasons)))}
+
+
+def among_descriptions(valued: list[int], described: Iterable[int]) -> list[int]:
+    """The lines of numbers within a block of clinical columns that opens a table of many genes."""
+    leading = sorted(at for at in described if at < min(200, len(valued) / 5))
+    dense = [at for marked, at in enumerate(leading, 1) if marked >= 5 and marked >= 0.4 * at]
+    return [at for at in valued[:200] if dense and at < dense[-1]]
 
 
 def _ends(lines: list[int], marked: set[int]) -> Iterator[int]:

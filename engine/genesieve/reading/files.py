@@ -1,6 +1,7 @@
 """Opening a user's file: unpacked, within the limits, and as lines of text."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
@@ -25,6 +26,10 @@ HEAD = 1 << 18
 CHUNK = 1 << 20
 LONGEST_LINE = 50_000_000  # characters
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932", "gb18030"]
+_ENDINGS = re.compile(
+    r"(/quant|/abundance|[._]?ReadsPerGene\.out|\.genes|(\.htseq)?\.counts?)?"
+    r"(\.[A-Za-z][A-Za-z0-9]{1,6})?(\.(gz|bz2|xz|zip))?$"
+)
 Line = tuple[int, str]  # with its number in the file
 
 
@@ -52,11 +57,11 @@ class File:
 
     def lines(self) -> Iterator[Line]:
         """The lines without their ends, whichever kind those are."""
-        encoding = self.encoding  # which moves the stream, the first time
-        text = io.TextIOWrapper(_Borrowed(self.rewound()), encoding, errors="replace")
-        number, rest = 1, ""
-        while chunk := text.read(max(HEAD, len(rest))):
-            *lines, rest = (rest + chunk.replace("\ufeff", "")).split("\n")
+        decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(self.encoding)("replace"), True)
+        stream, number, rest, chunk = self.rewound(), 1, "", b"start"
+        while chunk:
+            chunk = stream.read(max(HEAD, len(rest)))
+            *lines, rest = (rest + decoder.decode(chunk, final=not chunk).replace("\ufeff", "")).split("\n")
             if len(rest) > LONGEST_LINE:
                 raise InputError(
                     f"{self.name}, line {number + len(lines)} is too long for a row: is it a table?"
@@ -71,16 +76,6 @@ class File:
         while chunk := self.stream.read(CHUNK):
             ends += int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord(end)))
         return ends
-
-
-class _Borrowed(io.BufferedReader):
-    """A stream that stays open when its text wrapper is discarded."""
-
-    def __init__(self, stream: IO[bytes]) -> None:
-        super().__init__(stream)  # type: ignore[arg-type]
-
-    def close(self) -> None:
-        pass
 
 
 @contextmanager
@@ -99,13 +94,19 @@ def opened(path: Path, limits: Limits) -> Iterator[File]:
         except zipfile.BadZipFile:
             raise damaged(path.name) from None
         if packed is None:
-            yield File(path.name, stream)
+            yield File(name_of(path), stream)
             return
         with tempfile.TemporaryFile() as copy:
             for chunk in _chunks(path.name, packed):
                 limits.check_bytes(path.name, copy.tell() + len(chunk))
                 copy.write(chunk)
-            yield File(path.name, copy)
+            yield File(name_of(path), copy)
+
+
+def name_of(path: Path) -> str:
+    """salmon and kallisto give every sample's file one name, in a folder named for the sample."""
+    is_generic = path.name.removesuffix(".gz") in ("quant.sf", "abundance.tsv")
+    return f"{path.absolute().parent.name}/{path.name}" if is_generic else path.name
 
 
 def damaged(name: str) -> InputError:
@@ -139,5 +140,5 @@ def _chunks(name: str, packed: io.BufferedIOBase | IO[bytes]) -> Iterator[bytes]
 
 
 def stem(name: str) -> str:
-    """A file's name without its extensions."""
-    return re.sub(r"(\.[A-Za-z][A-Za-z0-9]{1,6})?(\.(gz|bz2|xz|zip))?$", "", name, count=1) or name
+    """A file's name without its extensions, or what a pipeline adds to a sample's name."""
+    return _ENDINGS.sub("", name, count=1) or name

@@ -11,22 +11,25 @@ from genesieve.reading.grid import Grid, Table, Texts
 from genesieve.reading.ledger import Ledger
 from genesieve.reading.measures import forward_filled
 
+STAR = ["", "unstranded", "stranded_first", "stranded_second"]
+
 
 def with_header(table: Table, ledger: Ledger) -> Table:
     grid = table.grid
     if table.orientation or len(grid.numbers) < 2:
         return table
-    if _starts_with_values(grid):
+    is_star = grid.header[0] == "N_unmapped" and len(grid.header) == len(STAR)
+    if is_star or _starts_with_values(grid):
         width = len(grid.header)
-        names = ["", stem(table.name)] if width == 2 else [f"column {at + 1}" for at in range(width)]
-        if width > 2:
+        if is_star or width == 2:  # one sample's counts, as STAR or HTSeq writes them
+            names, orientation = STAR if is_star else ["", stem(table.name)], "genes-in-rows"
+        else:
+            names, orientation = [f"column {at + 1}" for at in range(width)], None
             ledger.note(f"{table.name} has no header, so its columns were numbered.")
         numbers = np.vstack([np.full(width, np.nan, np.float32), grid.numbers])
         kept = Texts.join([Texts.column(0, names).T, grid.kept._replace(rows=grid.kept.rows + 1)])
         grid = Grid(numbers, kept, grid.lines and [0, *grid.lines])
-        if width == 2:  # one sample's counts, as HTSeq writes them
-            return replace(table, grid=grid, orientation="genes-in-rows")
-        return replace(table, grid=grid, is_headless=True)
+        return replace(table, grid=grid, orientation=orientation, is_headless=not orientation)
     if _starts_with_groups(grid):
         top, names = grid.header, grid.T.column(1)
         groups = [top[0] if names[0] and top[0] else "group", *forward_filled(top[1:])]

@@ -67,6 +67,9 @@ def matrix_of(table: Table, sheets: list[Sheet], ledger: Ledger) -> Matrix:
         table.label,
         samples.is_numbered,
     )
+    few, many = sorted([matrix.samples, matrix.genes], key=len)
+    if len(few) == 1 and (matrix.about_genes or matrix.about_samples) and len(set(many)) <= len(many) / 2:
+        raise InputError(f"{table.name} has a row for each value: reshape it to a column for each sample.")
     _classes_from_names(matrix, genes.side, ledger)
     return matrix
 
@@ -89,7 +92,7 @@ def _measures(table: Table, rows: Side, columns: Side, ledger: Ledger) -> measur
     is_labels = ledger.is_label(second) or vocabulary.LABEL_LIKE.fullmatch(second)
     below = table.grid.T.column(1) if rows.is_text[1] and not is_labels else None
     stacked = below and measures.stacked(columns.names, below, places[1:])
-    return stacked or measures.in_header(columns.names, places, stem(table.name))
+    return stacked or measures.in_header(columns.names, places, columns.valued.tolist(), stem(table.name))
 
 
 def _refuse_words(file: str, genes: Axis, samples: Axis, ledger: Ledger) -> None:

@@ -106,6 +106,6 @@ def _by_barcode(names: list[str], keys: Iterable[str]) -> dict[str, list[str]]:
     for name in names:
         fields = barcode(name)
         shorter = (whole[fields[:length]] for length in range(len(fields) - 1, 1, -1))
-        if chosen := whole[fields] or longer[fields] or next(filter(None, shorter), None):
+        if chosen := whole[fields] or longer[fields] or next((each for each in shorter if each), []):
             found[name] = chosen
     return found

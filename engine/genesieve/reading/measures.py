@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Sequence
 
 from genesieve.errors import InputError
 from genesieve.reading import vocabulary
@@ -36,7 +35,8 @@ def choose_measure(measures: Sequence[str], name: str, ledger: Ledger) -> str:
 
 def forward_filled(cells: list[str]) -> list[str]:
     """Merged cells leave their text in the first of them."""
-    return list(accumulate(cells, lambda last, cell: cell or last))
+    last = ""
+    return [last := cell or last for cell in cells]
 
 
 def stacked(header: list[str], below: list[str], columns: list[int]) -> Pairs:
@@ -47,11 +47,11 @@ def stacked(header: list[str], below: list[str], columns: list[int]) -> Pairs:
     return _complete({at: pair for at, pair in pairs.items() if sizes[pair[1]] == max(sizes.values())})
 
 
-def in_header(header: list[str], columns: list[int], file_stem: str) -> Pairs:
+def in_header(header: list[str], columns: list[int], numeric: Iterable[int], file_stem: str) -> Pairs:
     """Measures told from one row of header."""
     if not _ANY_MEASURE.search(" ".join(header[:60] + header[-60:])):
         return {}
-    return _interleaved(header, columns) or _affixed(header, columns) or _alone(header, columns, file_stem)
+    return _interleaved(header, columns) or _affixed(header, columns) or _alone(header, numeric, file_stem)
 
 
 def _complete(pairs: Pairs) -> Pairs:
@@ -84,8 +84,8 @@ def _affixed(header: list[str], columns: list[int]) -> Pairs:
     return {}
 
 
-def _alone(header: list[str], columns: list[int], file_stem: str) -> Pairs:
-    """One sample's own file, from salmon, kallisto or the GDC."""
-    others = [at for at in columns if not vocabulary.ABOUT_GENE.fullmatch(plain(header[at]))]
-    measures = [at for at in others if _MEASURE.fullmatch(plain(header[at]))]
-    return {at: (file_stem, header[at]) for at in measures} if set(others) <= {0, *measures} else {}
+def _alone(header: list[str], numeric: Iterable[int], file_stem: str) -> Pairs:
+    """One sample's own file, from salmon, kallisto, RSEM, STAR or the GDC."""
+    measures = [at for at in numeric if not vocabulary.ABOUT_GENE.fullmatch(plain(header[at]))]
+    are_measures = all(_MEASURE.fullmatch(plain(header[at])) for at in measures)
+    return {at: (file_stem, header[at]) for at in measures} if are_measures else {}

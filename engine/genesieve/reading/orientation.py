@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from genesieve.errors import InputError
 from genesieve.reading import vocabulary
+from genesieve.reading.cells import shape
 from genesieve.reading.ledger import Ledger
 from genesieve.reading.matching import loosely
 from genesieve.reading.sheets import Sheet
@@ -20,7 +21,7 @@ def orient(name: str, rows: Side, columns: Side, sheets: list[Sheet], ledger: Le
         if abs(for_rows - for_columns) >= 0.5:
             return SAMPLES_IN_ROWS if for_rows > for_columns else GENES_IN_ROWS
     short, long = sorted([len(rows.valued), len(columns.valued)])
-    if long >= max(500, 3 * short) or (short == 1 and long > 10):
+    if long >= min(max(500, 3 * short), max(100, 5 * short)) or (short == 1 and long > 10):
         orientation = GENES_IN_ROWS if long == len(rows.valued) else SAMPLES_IN_ROWS
         ledger.note(f"Nothing in {name} tells samples from genes, so its longer side was taken as the genes.")
         return orientation
@@ -41,6 +42,11 @@ def _signs(samples: Side, genes: Side, sheets: list[Sheet], ledger: Ledger) -> I
     yield _any(vocabulary.GENE_ID, samples.headings) or _any(vocabulary.SYMBOL, samples.headings)
     yield _any(vocabulary.LABEL, genes.spelled)
     yield any(sheet.nameless and len(sheet.rows) - 1 == len(samples.valued) for sheet in sheets)
+    yield (
+        len(genes.valued) >= 50
+        and _share(genes, vocabulary.SYMBOL_LIKE) > 0.8
+        and _is_series(samples) > _is_series(genes)
+    )
     ids = [name for name in genes.headings if vocabulary.SAMPLE_ID.fullmatch(name)]
     yield _any(vocabulary.ABOUT_SAMPLE, set(genes.headings).difference(ids))
     yield _any(vocabulary.ABOUT_GENE, samples.headings)
@@ -50,6 +56,12 @@ def _signs(samples: Side, genes: Side, sheets: list[Sheet], ledger: Ledger) -> I
     has_classes = any(1 < len(set(cells)) <= len(cells) / 2 for cells in genes.texts)
     yield has_classes and (is_short or len(samples.valued) < 3000 or genes.grid.turned)
     yield bool(set(ids) - {"id", "name", "index", "unnamed 0"}) and (is_short or len(samples.valued) < 500)
+
+
+def _is_series(side: Side) -> bool:
+    """Samples are mostly named in numbered series, and genes each by a name of its own."""
+    names = side.id_lists[0][:LOOKED_AT]
+    return len(set(map(shape, names))) <= len(names) / 4
 
 
 def _any(pattern: re.Pattern[str], names: Iterable[str]) -> bool:

@@ -1,10 +1,10 @@
 """Rows of text to numbers, quickly: Arrow parses what looks like a number, and Python the rest."""
 
 import math
+from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -17,13 +17,7 @@ from genesieve.reading.rows import JOIN, fitted, peek
 from genesieve.records import Array
 
 BLOCK = 1 << 17  # cells parsed at a time
-
-
-class _Block(NamedTuple):
-    start: int  # its first row
-    offsets: Array  # the cells as Arrow lays out strings: where each starts,
-    text: bytes  # and their bytes end to end
-    as_text: Array  # the cells whose text is kept even if it is a number
+THREADS = 2
 
 
 def grid_of(rows: Iterator[Line], name: str, ledger: Ledger, separator: str, height: int) -> Grid:
@@ -35,22 +29,28 @@ def grid_of(rows: Iterator[Line], name: str, ledger: Ledger, separator: str, hei
     text_columns = np.array([True, *map(ledger.may_describe, header[1:])])
     numbers = np.empty((height + 2, len(header)), np.float32)
     lines: list[int] = []
-    kept, parsing = [], None
-    with ThreadPoolExecutor(1) as thread:  # parses one block while the next is split
+    kept: list[Texts] = []
+    parsing: deque[Future[Texts]] = deque()
+    with ThreadPoolExecutor(THREADS) as threads:  # Arrow and numpy work on some blocks while more are split
         while some := list(islice(rows, max(1, BLOCK // len(header)))):
-            block = _block([row for _, row in some], len(lines), text_columns, ledger)
+            start, end = len(lines), len(lines) + len(some)
             lines += [number for number, _ in some]
-            ledger.limits.check_table(name, len(lines), len(header))
-            if parsing:
-                kept.append(parsing.result())
+            ledger.limits.check_table(name, end, len(header))
+            while len(parsing) > (THREADS if end <= len(numbers) else 0):
+                kept.append(parsing.popleft().result())
                 # A column of dates need not slow every block.
                 words = np.bincount(kept[-1].columns[kept[-1].is_word], minlength=len(header))
                 text_columns |= words > max(2, len(some) / 2)
-            if len(lines) > len(numbers):
-                numbers = np.concatenate([numbers, np.empty((len(lines), len(header)), np.float32)])
-            parsing = thread.submit(_parse, block, notation, numbers[block.start : len(lines)])
-    assert parsing
-    return Grid(numbers[: len(lines)], Texts.join([*kept, parsing.result()]), lines)
+            if end > len(numbers):
+                numbers = np.concatenate([numbers, np.empty((end, len(header)), np.float32)])
+            texts = [row for _, row in some]
+            as_text = text_columns | np.array([[ledger.may_describe(row[: row.find(JOIN)])] for row in texts])
+            as_text[0] |= start == 0
+            parsing.append(
+                threads.submit(_parse, texts, start, as_text.ravel(), notation, numbers[start:end])
+            )
+    kept += [each.result() for each in parsing]
+    return Grid(numbers[: len(lines)], Texts.join(kept), lines)
 
 
 def _notation(rows: list[str], separator: str, name: str, ledger: Ledger) -> Notation:
@@ -63,44 +63,43 @@ def _notation(rows: list[str], separator: str, name: str, ledger: Ledger) -> Not
     return notation
 
 
-def _block(rows: list[str], start: int, text_columns: Array, ledger: Ledger) -> _Block:
-    joined = JOIN.join([*rows, ""]).encode(errors="replace")
-    ends = np.flatnonzero(np.frombuffer(joined, np.uint8) == ord(JOIN))
-    offsets = np.arange(1, -len(ends), -1, np.int32)
-    offsets[0] = 0
-    offsets[1:] += ends.astype(np.int32)
-    as_text = np.tile(text_columns, (len(rows), 1))
-    as_text[[ledger.may_describe(row[: row.find(JOIN)]) for row in rows]] = True
-    as_text[0] |= start == 0
-    return _Block(start, offsets, joined.translate(None, JOIN.encode()) or b" ", as_text.ravel())
-
-
-def _parse(block: _Block, notation: Notation, out: Array) -> Texts:
-    """Fill `out` with the block's numbers, and return its texts to keep."""
+def _parse(rows: list[str], start: int, as_text: Array, notation: Notation, out: Array) -> Texts:
+    """Fill `out` with the rows' numbers, and return the texts to keep: words, and the cells `as_text`."""
+    offsets, text = _cells(rows)
     numbers = out.reshape(-1)
-    others = _parse_plain(block, notation, numbers)
-    cells = _strings(block.offsets, block.text)
-    distinct = cells.take(pa.Array.from_buffers(pa.int64(), len(others), [None, pa.py_buffer(others)]))
-    distinct = distinct.dictionary_encode()
+    others = _parse_plain(offsets, text, ~as_text, notation, numbers)
+    places = pa.Array.from_buffers(pa.int64(), len(others), [None, pa.py_buffer(others)])
+    distinct = _strings(offsets, text).take(places).dictionary_encode()
     which = np.frombuffer(distinct.indices.buffers()[1] or b"", np.int32, len(others))
     texts = np.array([clean(cell) for cell in distinct.dictionary.to_pylist()], object)
     values, is_word, is_kept = meanings(texts.tolist(), notation)
     numbers[others] = values[which]
-    keep = is_kept[which] | block.as_text[others]
-    rows, columns = np.divmod(others[keep].astype(np.int32), np.int32(out.shape[1]))
-    return Texts(rows + block.start, columns, texts[which[keep]], is_word[which[keep]])
+    keep = is_kept[which] | as_text[others]
+    at_rows, at_columns = np.divmod(others[keep].astype(np.int32), np.int32(out.shape[1]))
+    return Texts(at_rows + start, at_columns, texts[which[keep]], is_word[which[keep]])
 
 
-def _parse_plain(block: _Block, notation: Notation, numbers: Array) -> Array:
-    """Parse the cells that begin and end as numbers do. Return the places of the other filled ones."""
-    starts, ends, raw = block.offsets[:-1], block.offsets[1:], np.frombuffer(block.text, np.uint8)
+def _cells(rows: list[str]) -> tuple[Array, bytes]:
+    """The cells as Arrow lays out strings: where each starts, and their bytes end to end."""
+    joined = JOIN.join([*rows, ""]).encode(errors="replace")
+    ends = np.flatnonzero(np.frombuffer(joined, np.uint8) == ord(JOIN))
+    offsets = np.arange(1, -len(ends), -1, dtype=np.int32)
+    offsets[0] = 0
+    np.add(offsets[1:], ends, offsets[1:], casting="unsafe")
+    return offsets, joined.translate(None, JOIN.encode()) or b" "
+
+
+def _parse_plain(offsets: Array, text: bytes, wanted: Array, notation: Notation, numbers: Array) -> Array:
+    """Parse the wanted cells that begin and end as numbers do. Return the places of the other filled ones."""
+    starts, ends, raw = offsets[:-1], offsets[1:], np.frombuffer(text, np.uint8)
     first, last = raw.take(starts, mode="clip"), raw.take(ends - 1)
     filled = ends > starts
     is_plain = (first >= ord("-")) & (first <= ord("9")) & (last >= ord("0")) & (last <= ord("9"))
-    is_plain &= filled & ~block.as_text
-    text = block.text.translate(bytes.maketrans(b",.", b".!")) if notation.decimal == "," else block.text
+    is_plain &= filled & wanted
+    if notation.decimal == ",":
+        text = text.translate(bytes.maketrans(b",.", b".!"))
     try:
-        parsed = _strings(block.offsets, text, is_plain).cast(pa.float64())
+        parsed = _strings(offsets, text, is_plain).cast(pa.float64())
         with np.errstate(over="ignore", invalid="ignore"):
             numbers[:] = np.frombuffer(parsed.buffers()[1], float, len(numbers))
     except pa.ArrowInvalid:  # such as a date

@@ -9,7 +9,7 @@ from itertools import chain
 from genesieve.errors import InputError
 from genesieve.reading import vocabulary
 from genesieve.reading.cells import Notation, clean, is_missing, plain
-from genesieve.reading.files import Line
+from genesieve.reading.files import Line, damaged
 from genesieve.reading.ledger import Ledger, some
 
 # A row travels as one string, its cells joined by this: a list of 20,000 strings a row would be slow.
@@ -102,7 +102,7 @@ def from_header(rows: Iterable[Line], name: str, ledger: Ledger) -> Iterator[Lin
         raise InputError(f"{name} has no rows: export or download it again.")
     reaches = sorted(map(_reach, filled[len(filled) // 2 :]))
     width = reaches[len(reaches) // 2]
-    titles = []
+    titles: list[str] = []
     for (number, header), following in zip(rows, [row for _, row in head[1:]] + [JOIN], strict=False):  # noqa: B007
         if is_blank(header):
             continue
@@ -159,6 +159,8 @@ def are_numbers(cells: Iterable[str]) -> bool:
 def fitted(rows: Iterator[Line], name: str, pad: bool = False) -> Iterator[Line]:
     """Every row as wide as the header, or a refusal that names the row. With `pad`, short rows are filled."""
     head, rows = peek(rows)
+    if not head:
+        raise damaged(name)
     reaches = sorted(_reach(row) for _, row in head[1:]) or [0]
     width = max(_reach(head[0][1]), min(head[0][1].count(JOIN) + 1, reaches[-1]), reaches[len(reaches) // 2])
     for number, row in rows:

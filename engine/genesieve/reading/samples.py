@@ -130,7 +130,7 @@ def _by_position(samples: list[str], sheet: Sheet, ledger: Ledger) -> Joined:
         if (names := _names_in(sheet)) is not None:
             raise InputError(
                 f"No sample of the matrix ({some(samples, 3)}) is in {sheet.name} ({some(names, 3)}): "
-                "give both files the same names, or check which way round the matrix is."
+                "give both files the same names, and check that they are not swapped."
             )
     if len(sheet.rows) - 1 != len(samples):
         raise InputError(

@@ -70,10 +70,12 @@ def sides_of(table: Table) -> tuple[Side, Side]:
     is_word = grid.kept.is_word & np.array([text[:1] != "#" for text in grid.kept.texts], bool)
     word_rows, word_columns = grid.kept.rows[is_word], grid.kept.columns[is_word]
 
-    has_numbers = is_number[:, 1:].any(1)
+    has_numbers = np.asarray(is_number[:, 1:].any(1))
     has_numbers[list(table.described_rows)] = False
     words = np.bincount(word_columns[has_numbers[word_rows]], minlength=is_number.shape[1])
     text_columns = words > is_number.sum(0, dtype=np.int32)
+    for at in np.flatnonzero(~text_columns & (words > 1)):  # a mutation, say, with 0 for none
+        text_columns[at] = not grid.numbers[is_number[:, at], at].any()
     text_columns[list(table.described_columns)] = True
     text_columns[0] |= table.has_ids
 

@@ -41,7 +41,7 @@ def study_of(matrix: Matrix, genes: Genes, sheet: Joined, ledger: Ledger) -> Dat
     for asked, wanted in options.keep.items():
         name = find_column(asked, columns, "keep", list(columns))
         present.keep(name, columns[name], wanted)
-    labels, file_classes = None, {}
+    labels, file_classes = None, dict[str, int]()
     if label:
         labels, file_classes = _labels(label, columns[label], sheet, present, ledger)
         _check_labels(label, labels, matrix.samples, sheet, present.rows, ledger)
@@ -111,7 +111,7 @@ def _guessed_label(matrix: Matrix, sheet: Joined, columns: list[Column], ledger:
     derived = {FILE, TISSUE} - sheet.columns.keys()
     own = [each for each in columns if each.name not in derived and plain(each.name) not in ledger.named]
     label = sheet.label or labelling.guess_label(own)
-    if label is None and not (sheet.columns or ledger.known_genes):
+    if label is None and matrix.label in matrix.about_samples and not (sheet.columns or ledger.known_genes):
         label = matrix.label
     if label and plain(label) != "label":
         ledger.note(f"Took {label} as the label.")
@@ -193,7 +193,7 @@ def _check_labels(
 
 def _without_restatements(data: Dataset, ledger: Ledger) -> Dataset:
     """A gene that is the label or the subject again, under another name, would predict it perfectly."""
-    leaks = {}
+    leaks: dict[int, str] = {}
     for what, column in (
         ("label", data.labels),
         ("subject", data.subjects if ledger.decided["subject"] else None),

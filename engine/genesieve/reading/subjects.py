@@ -1,5 +1,6 @@
 """Which samples are one person's, and so must stay in one fold."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 
@@ -24,14 +25,14 @@ def guess_subject(columns: list[Column], label: str | None) -> str | None:
 def subjects_of(
     samples: list[str], names: list[str], values: Array, column: list[str] | None, ledger: Ledger
 ) -> list[str] | None:
-    """Samples are tied by the subject column, a TCGA barcode, a name, or identical values; and ties chain.
+    """Samples are tied by the subject column, a barcode, a name, or identical values; and ties chain.
 
     `samples` are unique, while `names` are as the file has them.
     """
-    patients = ["-".join(["TCGA", *barcode(name)[:2]]) if barcode(name) else "" for name in names]
+    patients = list(map(_patient, names))
     ties = {
         "have the same subject": _groups(map(spelling, column or [])),
-        "have one TCGA patient's barcode": _groups(patients),
+        "have one patient's barcode": _groups(patients),
         "have the same name": _groups(names),
         "have identical values": _identical(values),
     }
@@ -60,6 +61,13 @@ def subjects_of(
     heads = sorted(set(firsts))
     titles = numbered([(column and column[at]) or patients[at] or names[at] for at in heads])
     return list(map(dict(zip(heads, titles, strict=True)).__getitem__, firsts))
+
+
+def _patient(name: str) -> str:
+    """The person in a barcode of TCGA or GTEx."""
+    if donor := re.match(r"GTEX[-.](\w{4,5})[-.]", name):
+        return f"GTEX-{donor[1]}"
+    return "-".join(["TCGA", *fields[:2]]) if (fields := barcode(name)) else ""
 
 
 def _identical(values: Array) -> list[list[int]]:

@@ -11,13 +11,16 @@ LABEL_LIKE = re.compile(
     r"(?:group|condition|diagnosis|phenotype|outcome|response|status|state|(?:sub)?type|category|class)"
     r"|class \w+|disease|cancer|treatment|genotype|tissue|y"
 )
-SUBJECT = re.compile(rf"(?:bcr )?(?:patient|subject|individual|donor|participant|person|animal){_ID}|case id")
+SUBJECT = re.compile(
+    rf"(?:bcr )?(?:patient|subject|individual|donor|participant|person|animal|mouse|rat){_ID}|case id"
+)
 SAMPLE_ID = re.compile(
     rf"(?:sample|specimen|array|library|run|file|cell|case|patient|subject)s?{_ID}|id|name|barcode|index"
     r"|geo accession|row ?names?|unnamed 0|instance(?: name| id)?"
 )
 NUISANCE = re.compile(
     rf"(?:batch|plate|site|cent(?:er|re)|lane|replicate|rep|split|fold|sex|gender|date|strandedness){_ID}"
+    r"|eweight"
 )
 COVARIATE = re.compile(
     r"(?:(?:patient|tumou?r|body|overall|clinical|histologic(?:al)?) )?"
@@ -33,7 +36,7 @@ GENE_ID = re.compile(
     r"(?:(?:ensembl|entrez|ncbi|hugo|hgnc|official) ?)?"
     r"(?:gene|probe(?: ?set)?|transcript|feature|protein|mirna|metabolite|compound|peptide|locus"
     rf"|tracking|target)s?(?: stable)?{_ID}(?: number| version)?|id ref|(?:ensembl|entrez){_ID}|accession"
-    r"|hybridization ref|composite element ref"
+    r"|hybridization ref|composite element ref|y?orf|lipid(?: species| name)?"
 )
 SYMBOL = re.compile(
     r"(?:\w+ )?(?:(?:gene|hugo|hgnc|mgi) ?)?symbols?|(?:external )?gene ?(?:short )?names?"
@@ -43,7 +46,8 @@ DESCRIPTION = re.compile(r"(?:\w+ )?(?:gene ?)?(?:description|title|definition|p
 GENE_DETAIL = re.compile(
     r"(?:(?:gene|transcript|effective|eff|exon|exonic) ?)?(?:length|len|width|size|start|end|stop|biotype)"
     r"(?: bp| position)?|chr|chrom|chromosome(?: name)?|seqnames?|strand|pos|position"
-    r"|gc(?: content| percent)?|gene ?type|locus id|gweight|m ?z|mass|rt|retention time|row (?:id|m z|retention time)"
+    r"|gc(?: content| percent)?|gene ?type|locus id|gweight|m ?z|mass|rt|retention time"
+    r"|row (?:id|m z|retention time)"
 )
 STATISTIC = re.compile(
     r"base ?mean|mean|average|avg|median|sd|stdev|variance|ave ?expr|log ?2? ?(?:fc|fold ?change|cpm)|fc"
@@ -64,7 +68,8 @@ MEASURE = (
 # What the names themselves look like
 SAMPLE_NAME = re.compile(
     r"gsm\d|tcga[-._]|gtex[-.]|[sed]r[rxs]\d|(?:sample|patient|subject|ctrl|control|case|tumou?r|normal)(?![a-z])"
-    r"|s[-_ ]?\d+$|.*\.(?:bam|cel|sam)\b",
+    r"|s[-_ ]?\d+$|.*\.(?:bam|cel|sam)\b"
+    r"|(?:ctl|wt|ko|kd|mock|(?:un)?treated)[-_. ]?\d+$|.*rep(?:licate)?[-_. ]?\d+$",
     re.IGNORECASE,
 )
 GENE_NAME = re.compile(
@@ -73,6 +78,7 @@ GENE_NAME = re.compile(
     r"|(?:znf|zfp|slc|rp[ls]|tmem|cyp|col|krt|linc|cxcl|ccl|hla-|loc)\d",
     re.IGNORECASE,
 )
+SYMBOL_LIKE = re.compile(r"[A-Za-z][A-Za-z0-9-]{1,9}$")
 EXCEL_DATE = re.compile(
     r"\d{1,2}[-. ]+(?:mar|mrz|sept?|oct|okt|dec|dez|nov|feb|apr)(?:[- ]\d+)?|(?:mar|sep|oct|dec)-\d\d"
     r"|\d{4}-\d\d-\d\d(?: 00:00:00)?|\d{1,2}/\d{1,2}/\d{2,4}",

@@ -28,14 +28,14 @@ def table(file: File, ledger: Ledger) -> Table:
             names.append(_unquoted(attribute[1]))
             types.append(attribute[2])
             ledger.limits.check_table(file.name, 1, len(names))
-    head, lines = peek(lines)
+    head, body = peek(lines)
     if not head or not names:
         raise InputError(f"{file.name} has no attributes or no @data: if it was cut short, get it again.")
     if head[0][1].startswith("{"):
-        rows = _sparse(lines, types, file.name)
+        rows = _sparse(body, types, file.name)
     else:
         quote = '"' if any(re.search(r'(^|,)\s*"', line) for _, line in head) else "'"
-        rows = split(lines, "," if "," in head[0][1] else " ", file.name, quote)
+        rows = split(body, "," if "," in head[0][1] else " ", file.name, quote)
     grid = grid_of(chain([(number, JOIN.join(names))], rows), file.name, ledger, ",", height)
     described = [at for at, kind in enumerate(types) if not re.match("(?i)numeric|real|integer", kind)]
     return Table(

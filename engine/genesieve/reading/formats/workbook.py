@@ -2,9 +2,9 @@
 
 import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import islice
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum
 
@@ -66,7 +66,7 @@ def _worksheets(file: File, ledger: Ledger) -> dict[str, CalamineSheet]:
 def _refusing(name: str) -> Iterator[None]:
     try:
         yield
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError) as error:
         if "password" in str(error).lower():
             raise InputError(f"{name} is locked with a password: save a copy without one.") from None
         raise damaged(name) from None
@@ -108,7 +108,7 @@ def _rivals(worksheet: CalamineSheet, largest: CalamineSheet) -> bool:
 
 
 def _numbers_in(worksheet: CalamineSheet) -> float:
-    top = list(islice(worksheet.iter_rows(), 30))
+    top = worksheet.to_python(nrows=30)
     return sum(isinstance(cell, float | int) for row in top for cell in row) * worksheet.height / len(top)
 
 
