@@ -119,7 +119,7 @@ def accuracy_tables() -> Iterator[str]:
 
 
 def _table(name: str, data: genesieve.Dataset, keys: list[str]) -> Iterator[str]:
-    keys = [*keys, "genesieve", "majority"]
+    keys = [*keys, "f_test", "majority"]
     found = genesieve.compare(data, only=keys)
     yield f"\n## {name}, {found.study.subjects} subjects\n\n{found.verdict}\n"
     yield (
