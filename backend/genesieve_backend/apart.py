@@ -23,7 +23,14 @@ DIED = (
     "The server was stopped while working on this file, most likely for lack of memory: "
     "try a smaller file, or a machine with more."
 )
-PRELOADED = ["genesieve_backend.datasets.reader"]
+PRELOADED = [
+    __name__,
+    "genesieve_backend.datasets.reader",
+    "genesieve_backend.pathways.enriching",
+    "genesieve_backend.predictions.scoring",
+    "charset_normalizer",
+    "pyarrow.compute",
+]
 
 _turns = threading.Semaphore(4)
 _processes = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")

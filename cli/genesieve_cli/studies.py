@@ -93,6 +93,7 @@ def run(arguments: argparse.Namespace) -> None:
     from genesieve.analysis import Analysis
     from genesieve.downloads.folder import check_folder, save
     from genesieve.pathways import enrich, match_names, read_gmt
+    from genesieve.report.tables import gene_rows
     from genesieve.report.verdict import verdict
     from genesieve.result import Result
 
@@ -109,8 +110,9 @@ def run(arguments: argparse.Namespace) -> None:
     pathways = [enrich(result, library) for library in libraries]
     save(result, arguments.out, pathways)
     say(*str(verdict(result)).split("\n"), *(f"{each.name}: {each.summary}" for each in pathways), "")
-    best = [(g.rank, g.gene, g.symbol, g.direction, f"{g.frequency:.0%}") for g in result.genes[:GENES_SHOWN]]
-    say(*table([("rank", "gene", "symbol", "direction", "folds"), *best]), "")
+    way = "marker" if len(result.outcome.names) > 2 else "direction"
+    best = [(g["rank"], g["gene"], g["symbol"], g[way], f"{g['frequency']:.0%}") for g in gene_rows(result)]
+    say(*table([("rank", "gene", "symbol", way, "folds"), *best[:GENES_SHOWN]]), "")
     say(f"The list is {arguments.out / 'genes.csv'}; the report is {arguments.out / 'report.html'}")
 
 
