@@ -2,9 +2,11 @@
 
 import importlib.util
 import os
+import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
@@ -43,3 +45,17 @@ def seconds(work: Callable[[], object], times: int = 1) -> float:
         work()
         taken.append(time.perf_counter() - start)
     return sorted(taken)[len(taken) // 2]
+
+
+def typed(*words: object) -> None:
+    """Run the command, cold, as a user would."""
+    subprocess.run([sys.executable, "-m", "genesieve_cli", *map(str, words)], check=True, capture_output=True)
+
+
+@cache
+def plain_seconds(name: str) -> float:
+    """One fit of the yardstick on one thread, of a study or of "large". It times itself, without imports."""
+    table = name if name == "large" else study_file(name)
+    one_thread = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+    command = [sys.executable, shared() / "yardsticks" / "plain.py", table]
+    return float(subprocess.run(command, env=one_thread, check=True, capture_output=True).stdout.split()[-1])

@@ -62,6 +62,6 @@ def analyze(
 def estimate_seconds(samples: int, genes: int, settings: Settings) -> float:
     """A rough time for a whole run on one core."""
     fits = 1 + settings.folds * settings.repeats * (1 + settings.permutations)
-    networks = (0.6 + samples / 80) if settings.preset == "paper" else (0.1 + samples / 1000)
+    networks = (0.4 + samples / 120) if settings.preset == "paper" else (0.05 + samples / 2500)
     explaining = samples / 4 if settings.explainer == "kernel" else 0
-    return fits * ((networks + explaining) * max(settings.n_genes, 20) / 50 + samples * genes / 2.5e7)
+    return fits * ((networks + explaining) * max(settings.n_genes, 20) / 50 + samples * genes / 5e7)

@@ -8,7 +8,7 @@ from genesieve.outcome import Outcome
 from genesieve.records import Array
 
 CLIP = 2.0  # standard deviations: a few wild samples should not make a marker
-SCREENED = 2000
+SCREENED = 2000  # genes; half as many will do where a thousand samples make the F statistic sure
 OUTLYING = 2.0  # median misses
 
 
@@ -32,7 +32,7 @@ def ridge(z: Tensor, spread: Array, outcome: Outcome) -> tuple[Array, Array]:
     z -= z.mean(0)
     z /= z.square().mean(0).sqrt_().clamp(min=1e-6)
     prior = anova(z, outcome) * spread + 1e-30
-    genes = np.argsort(-prior, kind="stable")[:SCREENED]
+    genes = np.argsort(-prior, kind="stable")[: SCREENED if len(z) < 1000 else SCREENED // 2]
     deviation = z.new_tensor(np.sqrt(prior[genes] / prior[genes].sum()))
     z = z[:, genes] * deviation
     # A mislabelled sample would draw in whichever genes excuse it, so the worst predicted count for less.
