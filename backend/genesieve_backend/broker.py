@@ -7,7 +7,7 @@ from typing import Any
 
 from celery import Celery
 from kombu.transport import sqlalchemy
-from sqlalchemy import Engine, event
+from sqlalchemy import Engine
 
 from genesieve_backend.config import Config
 from genesieve_backend.database import connect
@@ -17,10 +17,7 @@ WAKE = "genesieve.wake"
 
 class Channel(sqlalchemy.Channel):  # type: ignore[misc]
     def _engine_from_config(self) -> Engine:
-        engine = connect(self.connection.client.transport_options["url"])
-        # A lost message is sent again, so none is worth a wait for the disk.
-        event.listen(engine, "connect", lambda connection, _: connection.execute("PRAGMA synchronous=OFF"))
-        return engine
+        return connect(self.connection.client.transport_options["url"], durable=False)
 
     def _get(self, queue: str) -> Any:
         """Cheap enough to poll often, and unlike kombu's it deletes what it delivers."""

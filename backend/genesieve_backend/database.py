@@ -30,7 +30,8 @@ def _postgresql_now(*_: Any, **__: Any) -> str:
     return "date_part('epoch', clock_timestamp())"
 
 
-def connect(url: str, foreign_keys: bool = True) -> Engine:
+def connect(url: str, foreign_keys: bool = True, durable: bool = True) -> Engine:
+    """Unless `durable`, a SQLite commit does not wait for the disk, and a power cut may undo it."""
     address = make_url(url)
     if address.get_backend_name() != "sqlite":
         return create_engine(
@@ -43,6 +44,7 @@ def connect(url: str, foreign_keys: bool = True) -> Engine:
     @event.listens_for(engine, "connect")
     def prepare(connection: Any, _: Any) -> None:
         connection.execute("PRAGMA journal_mode=WAL")
+        connection.execute(f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}")
         connection.execute(f"PRAGMA foreign_keys={int(foreign_keys)}")
 
     return engine

@@ -29,7 +29,7 @@ async def _answer(request: Request, error: Exception) -> Response:
     status, problem = _explain(error)
     if status > 500:
         log.error("%s %r: %s", request.method, request.url.path, getattr(error, "orig", error))
-    elif status == 500 and isinstance(error, OSError):  # the server logs any other by itself
+    elif isinstance(error, OSError):  # the server logs any other crash by itself
         log.error("%s %r", request.method, request.url.path, exc_info=error)
     headers = {"WWW-Authenticate": "Bearer"} if status == 401 else getattr(error, "headers", None)
     return Response(
@@ -49,8 +49,8 @@ def _explain(error: Exception) -> tuple[int, Problem]:
             return error.status_code, Problem(detail=str(error.detail))
         case ClientDisconnect():
             return 400, Problem(detail="The upload was broken off: send it again.")
-        case StaleDataError():
-            return 404, Problem(detail="It was deleted meanwhile: reload the page.")
+        case StaleDataError() | FileNotFoundError():
+            return 404, Problem(detail="It is gone, or was changed meanwhile: look at it again.")
         case OperationalError() | InterfaceError() | TimeoutError():
             return 503, Problem(detail="The database does not answer: try again in a moment.")
     return 500, Problem(detail=CRASHED)

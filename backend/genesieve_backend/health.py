@@ -21,7 +21,7 @@ class Health(BaseModel):
 def health(request: Request, response: Response, session: Db) -> Health:
     """200 when the database and the broker answer and a worker is alive, else 503. Needs no token."""
     try:
-        database, workers = True, queue.count(session, queue.alive())
+        database, workers = True, queue.workers(session)
     except SQLAlchemyError:
         database, workers = False, 0
     broker = request.app.state.reconciler.broker_answers

@@ -9,10 +9,10 @@ from genesieve_backend.store import Store
 
 
 class Site:
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, durable: bool = True) -> None:
         self.config = config
         self.store = Store(config.data_dir)
-        self.engine = connect(config.database)
+        self.engine = connect(config.database, durable=durable)
         self.sessions = sessionmaker(self.engine, expire_on_commit=False)
 
     def room(self, user_id: str, wanted: int = 0) -> int:

@@ -1,17 +1,20 @@
 """Getting a data folder and its database ready, after an upgrade or a crash as on the first day."""
 
 import logging
+from collections.abc import Iterator
 from pathlib import Path
 
 from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
 
 from genesieve.errors import InputError
 from genesieve_backend import store
 from genesieve_backend.config import Config
 from genesieve_backend.database import is_current, migrate
+from genesieve_backend.datasets.folders import in_use
 from genesieve_backend.runs import queue
 from genesieve_backend.site import Site
-from genesieve_backend.tables import Run, Study, User, Worker
+from genesieve_backend.tables import Run, Study, User, Worker, new_id
 
 log = logging.getLogger(__name__)
 
@@ -46,17 +49,25 @@ def recover(site: Site) -> None:
                 queue.put_back(session, claim)
             session.execute(delete(Worker))
         for user_id in session.scalars(select(User.id)).all():
-            home = site.store.user(user_id)
-            store.remove(home / "incoming")
-            for table in (Study, Run):
-                known = set(session.scalars(select(table.id).where(table.user_id == user_id)))
-                for folder in home.glob(f"{table.__tablename__}/*"):
-                    if folder.name not in known:
-                        _set_aside(folder, site.store.root / "unclaimed")
+            store.remove(site.store.user(user_id) / "incoming")
+            for folder in list(_strays(site, session, user_id)):
+                _set_aside(folder, site.store.root / "unclaimed")
+
+
+def _strays(site: Site, session: Session, user_id: str) -> Iterator[Path]:
+    """The user's folders that the database does not know."""
+    runs = set(session.scalars(select(Run.id).where(Run.user_id == user_id)))
+    yield from (folder for folder in site.store.user(user_id).glob("runs/*") if folder.name not in runs)
+    for home in site.store.user(user_id).glob("studies/*"):
+        if study := session.get(Study, home.name):
+            known = {name.partition("/")[0] for name in in_use(session, study)}
+            yield from (folder for folder in home.iterdir() if folder.name not in known)
+        else:
+            yield home
 
 
 def _set_aside(folder: Path, aside: Path) -> None:
     """Not deleted, since it may be the database that is wrong: an old backup, say."""
-    aside.mkdir(exist_ok=True)
-    folder.rename(aside / folder.name)
-    log.warning("%s is not in the database, and was moved to %s, which you may delete", folder.name, aside)
+    (place := aside / new_id()).mkdir(parents=True)
+    folder.rename(place / folder.name)
+    log.warning("%s is not in the database, and was moved to %s, which you may delete", folder, place)

@@ -80,14 +80,15 @@ def move(folder: Path, destination: Path) -> None:
     folder.rename(destination)
 
 
-def write(path: Path, content: bytes) -> None:
-    """Write a file whole or not at all."""
+def write(path: Path, content: bytes, durable: bool = True) -> None:
+    """Write a file whole or not at all; unless `durable`, without waiting for the disk."""
     draft = path.with_name(f".{new_id()}")
     try:
         with draft.open("wb") as file:
             file.write(content)
             file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                os.fsync(file.fileno())
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -33,9 +33,9 @@ class Lab:
         self.config = Config(data_dir=folder / "data", **self.settings)
         self.api = self.workers = None
 
-    def open(self):
+    def open(self, **rig):
         self.start_api()
-        self.start_workers()
+        self.start_workers(**rig)
         self.study = upload(self.client, self.matrix)
 
     def close(self):
@@ -47,8 +47,8 @@ class Lab:
         self.api.wait_until_ready(0)
         self.client = self.api.client
 
-    def start_workers(self):
-        environment = self.api.environment | {"RIG": str(self.folder)}
+    def start_workers(self, **rig):
+        environment = self.api.environment | {"RIG": str(self.folder)} | rig
         self.workers = Command(["worker", "--workers", 2], self.folder / "workers.log", environment, RIGGED)
 
     def reset(self):

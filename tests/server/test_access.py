@@ -8,12 +8,10 @@ from sqlalchemy import update
 
 from genesieve_backend.tables import Token
 from genesieve_backend.users import accounts
+from tests.server.make_fixture import GMT
 from tests.serving import QUICK, TOKEN, bearer, colleague, finish, in_process, ok, upload
 
 NEEDS_NO_TOKEN = {("GET", "/api/health"), ("POST", "/api/session")}
-GMT = "\n".join(
-    "\t".join([name, "", *(f"G{j}" for j in range(k, k + 20))]) for k, name in [(0, "A"), (20, "B")]
-)
 
 
 def operations(client):
@@ -30,7 +28,7 @@ def test_every_route_refuses_a_stranger_and_shows_a_colleague_nothing(client, ma
     other = colleague(client)
 
     def send(method, path, **arguments):
-        known = {"dataset_id": study, "run_id": run, "other": run, "file": "genes.csv", "name": "shap"}
+        known = {"dataset_id": study, "run_id": run, "other_id": run, "file": "genes.csv", "name": "shap"}
         extra = prediction if "predictions" in path else pathways
         url = re.sub(r"{(\w+)}", lambda field: known.get(field[1], extra), path)
         body = {"name": "Taken"} if method == "PATCH" else {"dataset_id": study}

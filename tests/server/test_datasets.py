@@ -82,7 +82,7 @@ def test_an_upload_that_is_cut_short_is_not_read_as_a_smaller_study(client, matr
 )
 def test_a_files_name_is_text_and_steers_no_path(client, matrix, sent, shown):
     study = ok(post(client, matrix, sent))
-    assert (study["name"], study["files"]) == (shown, {"matrix": [shown]})
+    assert (study["name"], study["files"]) == (shown.removesuffix(".csv"), {"matrix": [shown]})
     assert all(study["id"] in path.parts for path in stored(client))
     assert ok(client.patch(f"/api/datasets/{study['id']}", json={"options": {"scale": "logged"}}))["n_genes"]
 

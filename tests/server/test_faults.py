@@ -168,3 +168,14 @@ def test_cancelling_or_deleting_frees_a_worker_whose_part_is_silent(lab, request
     wait_for(lambda: not psutil.pid_exists(held))
     lab.reset()  # waits for two workers again
     assert not list(lab.folder.glob(f"data/users/*/runs/{run_id}"))
+
+
+def test_each_card_gets_a_freshly_started_worker(tmp_path, matrix, undisturbed, request):
+    lab = Lab(tmp_path, matrix)
+    request.addfinalizer(lab.close)
+    lab.open(RIG_CARDS="6,7")
+    lab.reset()
+    run_id = lab.held_run()
+    lab.lift("hold-fold-2")
+    assert outcome(lab.client, run_id)[0] == undisturbed[0]
+    assert {path.read_text() for path in tmp_path.glob("card-*")} == {"6", "7"}

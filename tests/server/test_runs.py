@@ -131,3 +131,12 @@ def test_a_run_can_have_a_thousand_parts(client, matrix, monkeypatch):
     run_id = finish(client, upload(client, matrix), permutations=1000, **QUICK)
     assert len(shuffles) == 1000
     assert len(ok(client.get(f"/api/runs/{run_id}"))["parts"]) == 1005
+
+
+def test_outputs_that_a_power_cut_lost_are_computed_again(client, matrix, undisturbed, monkeypatch):
+    def write(path, content, durable=True):
+        if path.name != "fold-1.json":
+            path.write_bytes(content if durable else content[:99])
+
+    monkeypatch.setattr(parts.store, "write", write)
+    assert outcome(client, finish(client, upload(client, matrix), **QUICK)) == undisturbed

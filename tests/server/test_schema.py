@@ -13,7 +13,7 @@ def test_no_request_gets_a_server_error(tmp_path, matrix, postgres):
     # On PostgreSQL, which is stricter about text and numbers than SQLite.
     with in_process(tmp_path, database_url=postgres.new_database(), queue_quota=1000) as client:
         study = upload(client, matrix)
-        real = {"dataset_id": study, "run_id": (run := finish(client, study, **QUICK)), "other": run}
+        real = {"dataset_id": study, "run_id": (run := finish(client, study, **QUICK)), "other_id": run}
         schema = schemathesis.openapi.from_dict(ok(client.get("/openapi.json")))
         operations = [result.ok() for result in schema.get_all_operations()]
         assert len(operations) > 30

@@ -9,6 +9,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+from pydantic import ValidationError
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
@@ -78,16 +79,21 @@ class Labour:
         start = time.monotonic()
         output = self._job_of(run).compute(claim.name, self._progress(claim))
         # Every attempt yields the same output, so a late one that overwrites it does no harm.
-        store.write(self._output(run, claim.name), output.model_dump_json().encode())
+        store.write(self._output(run, claim.name), output.model_dump_json().encode(), durable=False)
         score = output.score if output.score is not None and math.isfinite(output.score) else None
         seconds = time.monotonic() - start
-        if self._persist(lambda session: queue.finish(session, claim, score, seconds)):
-            log.debug("%s: done in %.2f s", claim, seconds)
+        self._persist(lambda session: queue.finish(session, claim, score, seconds))
 
     def _assemble(self, run: Run, claim: Claim) -> None:
         start, job, folder = time.monotonic(), self._job_of(run), self.site.store.run(run)
-        outputs = {n: job.output.model_validate_json(self._output(run, n).read_bytes()) for n in job.parts}
-        result = job.assemble(outputs)
+
+        def output(name: str) -> Any:
+            try:
+                return job.output.model_validate_json(self._output(run, name).read_bytes())
+            except (FileNotFoundError, ValidationError):  # after a power cut, a restore or an upgrade
+                return job.compute(name, self._progress(claim))
+
+        result = job.assemble({name: output(name) for name in job.parts})
         store.write(folder / RESULT, result.model_dump_json().encode())
         headline, seconds = KINDS[run.kind].headline(result), time.monotonic() - start
         if self._persist(lambda session: queue.conclude(session, claim, seconds, headline)):

@@ -1,7 +1,7 @@
 """Starts a machine's workers and keeps them alive.
 
 It renews their leases, which a worker deep in one long numerical call could not, and ends a worker
-whose part is no longer wanted. It has no threads, so that it can fork.
+whose part is no longer wanted.
 """
 
 import logging
@@ -10,13 +10,13 @@ import os
 import signal
 import socket
 import sys
+import threading
 import time
 from contextlib import suppress
-from multiprocessing.connection import wait
 from typing import Any
 
 from sqlalchemy import delete, select
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
 
 from genesieve_backend.database import Now
@@ -68,8 +68,7 @@ class Child:
 class Supervisor:
     def __init__(self, site: Site, size: int | None, attached: bool) -> None:
         """`size` is by default a worker a card, or else a core. `attached` stops it when its input ends."""
-        self.site = site
-        self.lifeline = [sys.stdin.fileno()] if attached else []
+        self.site, self.attached = site, attached
         cards = _cards()
         size = size or len(cards) or min(_cores(), MOST_BY_DEFAULT)
         self.cards = [cards[number % len(cards)] if cards else None for number in range(size)]
@@ -84,13 +83,20 @@ class Supervisor:
             warm_up()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: setattr(self, "stopping", True))
+        if self.attached:
+            threading.Thread(target=self._stop_with_input, daemon=True).start()
         self.children = [Child(self.site, self.processes, card) for card in self.cards]
         try:
-            while not wait(self.lifeline, TICK) and not self.stopping:
-                with suppress(OperationalError):  # the database is away, as the workers will say
+            while not self.stopping:
+                with suppress(SQLAlchemyError):  # the database is away, as the workers will say
                     self._tend()
+                time.sleep(TICK)
         finally:
             self._stop()
+
+    def _stop_with_input(self) -> None:
+        os.read(0, 1)
+        self.stopping = True
 
     def _tend(self) -> None:
         for number, child in enumerate(self.children):
@@ -142,7 +148,7 @@ class Supervisor:
     def _stop(self) -> None:
         for child in self.children:
             child.dismiss()
-        with suppress(OperationalError), self.site.sessions.begin() as session:  # or the leases run out
+        with suppress(SQLAlchemyError), self.site.sessions.begin() as session:  # or the leases run out
             for child in self.children:
                 self._bury(session, child)
 

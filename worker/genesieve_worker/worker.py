@@ -1,8 +1,10 @@
 """One worker process: a Celery worker with one task and one compute thread."""
 
+import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from dataclasses import dataclass
 from importlib import import_module
@@ -17,6 +19,8 @@ from genesieve_backend.config import Config
 from genesieve_backend.runs.kinds import KINDS
 from genesieve_backend.site import Site
 from genesieve_worker.parts import Labour
+
+log = logging.getLogger(__name__)
 
 STARTING, IDLE = -1, 0
 
@@ -48,19 +52,25 @@ def work(post: Post) -> None:
     threading.Thread(target=_end_with_supervisor, daemon=True).start()
     if post.card is not None:
         os.environ["CUDA_VISIBLE_DEVICES"] = post.card
+    if sys.platform != "win32":
+        os.nice(5)  # pages stay quick while every core computes
     logs.configure()
     warm_up()
 
     def announce(part_id: int) -> None:
         post.doing.value = part_id
 
-    labour = Labour(Site(post.config), post.worker_id, post.card is not None, announce)
+    labour = Labour(Site(post.config, durable=False), post.worker_id, post.card is not None, announce)
     app = broker.celery_app(post.config)
     app.set_current()
 
     @app.task(name=broker.WAKE)  # type: ignore[untyped-decorator]
     def wake() -> None:
-        labour.drain()
+        try:
+            labour.drain()
+        except Exception:  # Celery would carry on, and the claim would be held for ever
+            log.exception("worker %s: cannot go on", post.worker_id)
+            os._exit(1)
 
     controller = app.WorkController(
         hostname=post.worker_id,

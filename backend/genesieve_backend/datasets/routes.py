@@ -9,10 +9,11 @@ from sqlalchemy.orm import Session
 
 from genesieve import example
 from genesieve.errors import InputError
+from genesieve.figures.style import class_colours
 from genesieve.options import ReadOptions
 from genesieve_backend import store
 from genesieve_backend.bodies import tidy
-from genesieve_backend.datasets import studies
+from genesieve_backend.datasets import folders, studies
 from genesieve_backend.datasets.schemas import DatasetChange, DatasetReview, DatasetSummary
 from genesieve_backend.dependencies import CurrentUser, Db, OwnStudy, ThisSite, forget_files
 from genesieve_backend.site import Site
@@ -43,7 +44,8 @@ def upload_dataset(upload: Uploaded, session: Db, site: ThisSite, ask: Ask = Fal
     upload.allow(list(FILES), list(FIELDS))
     if "matrix" not in upload.files:
         raise InputError("The upload has no matrix: attach the expression file as matrix.")
-    name = tidy(upload.fields.get("name", "")) or tidy(upload.files["matrix"][0].name)
+    stem = PurePosixPath(upload.files["matrix"][0].name.removesuffix(".gz")).stem
+    name = tidy(upload.fields.get("name", "")) or tidy(stem) or "Study"
     return _revise(site, session, studies.blank(upload.user_id, name), upload.read_options(), upload, ask)
 
 
@@ -70,7 +72,8 @@ def get_dataset(study: OwnStudy, site: ThisSite) -> Described:
     """A study and its reading."""
     if study.reading is None:
         return DatasetSummary(**_summary(study))
-    return DatasetReview(**_summary(study) | dict(studies.review_of(site, study)))
+    review = studies.review_of(site, study)
+    return DatasetReview(**_summary(study) | dict(review), colours=class_colours(list(review.classes or [])))
 
 
 @router.patch("/{dataset_id}")
@@ -116,11 +119,11 @@ def _revise(
 ) -> Described:
     if upload:
         upload.file("sheet"), upload.file("annotation")  # refuses two of either
-    before = studies.holdings(study)
+    before = folders.holdings(study)
     with studies.revising(site, session, study, options, upload, ask):
         study.name = name or study.name
         session.commit()
-    studies.drop_unused(site, session, study.id, before)
+    folders.drop_unused(site, session, study.id, before)
     return get_dataset(study, site)
 
 

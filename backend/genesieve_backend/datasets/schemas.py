@@ -31,6 +31,7 @@ class DatasetReview(Review):
     created: datetime
     files: dict[str, list[str]]
     question: None
+    colours: dict[str, str] = Field(description="Of each class, as in the figures.")
 
 
 class DatasetChange(Body):

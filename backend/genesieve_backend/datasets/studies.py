@@ -15,7 +15,7 @@ from genesieve_backend.apart import apart
 from genesieve_backend.datasets.reader import REVIEW, read_into
 from genesieve_backend.errors import Problem, Refusal, not_found
 from genesieve_backend.site import Site
-from genesieve_backend.tables import Run, Study, new_id
+from genesieve_backend.tables import Study, new_id
 from genesieve_backend.uploads import Upload
 from genesieve_backend.users.accounts import lock
 
@@ -59,24 +59,24 @@ def revising(
                 raise
             question = Problem.of(error).model_dump()
         site.room(study.user_id)
-        if upload:
-            store.move(upload.folder, home / upload.folder.name)
-        if reading:
-            store.move(draft, home / reading)
-
-    try:
-        lock(session, study.user_id)
-        if study.files:
-            check_unchanged(session, study)
-        session.add(study)
-        study.files = {role: [_within(path) for path in paths] for role, paths in files.items()}
-        study.given, study.reading, study.question, study.shape = given, reading, question, shape
-        yield
-    except InputError:
-        session.rollback()
-        for name in filter(None, [reading, upload and upload.folder.name]):
-            store.remove(home / name)
-        raise
+        additions = ([upload.folder] if upload else []) + ([draft] if reading else [])
+        is_new = not study.files
+        try:
+            for folder in additions:
+                store.move(folder, home / folder.name)
+            lock(session, study.user_id)
+            if not is_new:
+                check_unchanged(session, study)
+            session.add(study)
+            study.files = {role: [_within(path) for path in paths] for role, paths in files.items()}
+            study.given, study.reading, study.question, study.shape = given, reading, question, shape
+            yield
+        except Exception as error:
+            # A commit whose connection was lost may have gone through. If not, the next start tidies up.
+            if not getattr(error, "connection_invalidated", False):
+                for folder in [home] if is_new else [home / added.name for added in additions]:
+                    store.remove(folder)
+            raise
 
 
 def _within(file: Path) -> str:
@@ -91,21 +91,3 @@ def check_unchanged(session: Session, study: Study) -> None:
         raise not_found("study")
     if tuple(stored) != (study.reading, study.files):
         raise Refusal(409, "The study was changed meanwhile: look at it again, and repeat your request.")
-
-
-def drop_unused(site: Site, session: Session, study_id: str, names: set[str]) -> None:
-    """Remove those of a study's named readings and files that neither it nor any of its runs needs."""
-    if (study := session.get(Study, study_id, populate_existing=True)) is None:
-        return
-    for name in names - in_use(session, study):
-        store.remove(site.store.study(study.user_id, study.id) / name)
-
-
-def in_use(session: Session, study: Study) -> set[str]:
-    return holdings(study) | set(session.scalars(select(Run.reading).where(Run.study_id == study.id)))
-
-
-def holdings(study: Study) -> set[str]:
-    """The folders of the study's current reading and files, within its own."""
-    files = {path.rpartition("/")[0] for paths in study.files.values() for path in paths}
-    return files | ({study.reading} if study.reading else set())

@@ -6,9 +6,23 @@ Callers commit. Whatever changes both a run and its parts locks the run first, s
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, and_, exists, func, insert, or_, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Select,
+    Update,
+    and_,
+    bindparam,
+    event,
+    exists,
+    func,
+    insert,
+    or_,
+    select,
+    update,
+)
 from sqlalchemy.orm import Session, aliased
 
 from genesieve_backend.database import Now
@@ -50,7 +64,8 @@ def enqueue(session: Session, run: Run, names: Sequence[str], runs_before: int) 
     session.execute(insert(Part), [{"run_id": run.id, "name": n, "turn": turn} for n, turn in turns.items()])
 
 
-def ready() -> Select[Any]:
+@cache  # as with the other statements that are sent often, building one costs more than running it
+def ready() -> Select[int, str]:
     """The parts that could start now. A run's assembly waits for all its others."""
     part, other = aliased(Part, name="ready"), aliased(Part)
     unfinished = exists().where(other.run_id == part.run_id, other.id != part.id, other.state != "done")
@@ -62,20 +77,24 @@ def ready() -> Select[Any]:
 
 
 def claim(session: Session, worker_id: str, cuda: bool = False) -> Claim | None:
+    taken = session.connection().execute(_claiming(cuda), {"claimant": worker_id}).first()
+    return Claim(*taken) if taken else None
+
+
+@cache
+def _claiming(cuda: bool) -> Update:
     waiting = ready()
     part_id, run_id = waiting.selected_columns
     if not cuda:  # with no card anywhere, such a run is taken, and fails with the reason
         a_card = exists().where(Worker.cuda, Worker.expires > Now())
         waiting = waiting.where(~and_(exists().where(Run.id == run_id, Run.needs_cuda), a_card))
     first = waiting.with_only_columns(part_id).limit(1).with_for_update(skip_locked=True)
-    taken = session.execute(
+    return (
         update(Part)
         .where(Part.id == first.scalar_subquery(), Part.state == "waiting")
-        .values(state="running", worker_id=worker_id, attempt=Part.attempt + 1)
-        .returning(*_CLAIM),
-        execution_options={"synchronize_session": False},
-    ).first()
-    return Claim(*taken) if taken else None
+        .values(state="running", worker_id=bindparam("claimant"), attempt=Part.attempt + 1)
+        .returning(*_CLAIM)
+    )
 
 
 def mark_started(session: Session, run_id: str) -> None:
@@ -130,7 +149,8 @@ def end(session: Session, run_id: str, state: str, **values: Any) -> bool:
     if session.scalar(active.values(state=state, finished=Now(), **values).returning(Run.id)) is None:
         return False
     session.execute(update(Part).where(Part.run_id == run_id, Part.state.in_(OPEN)).values(state="dropped"))
-    log.info("run %s: %s", run_id, values.get("error", state))
+    words = ": ".join(filter(None, [state, values.get("error")]))
+    event.listen(session, "after_commit", lambda _: log.info("run %s: %s", run_id, words), once=True)
     return True
 
 
@@ -139,11 +159,17 @@ def claims(session: Session, *conditions: ColumnElement[bool]) -> list[Claim]:
     return [Claim(*row) for row in session.execute(running)]
 
 
+@cache
 def alive() -> Select[Any]:
     return select(Worker.id).where(Worker.expires > Now())
 
 
-def count(session: Session, rows: Select[Any]) -> int:
+def workers(session: Session) -> int:
+    """How many are alive."""
+    return len(session.execute(alive()).all())
+
+
+def count(session: Session, rows: Select[*tuple[Any, ...]]) -> int:
     return session.scalars(select(func.count()).select_from(rows.subquery())).one()
 
 

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from genesieve.jobs import Job
 from genesieve_backend import store
-from genesieve_backend.datasets import studies
+from genesieve_backend.datasets import folders, studies
 from genesieve_backend.dependencies import CurrentUser, Db, OwnRun, ThisSite, dataset_in, forget_files, owned
 from genesieve_backend.errors import Refusal
 from genesieve_backend.runs import queue
@@ -49,7 +49,7 @@ def start_comparison(
 def estimate(new: NewAnalysis | NewComparison, user: CurrentUser, session: Db, site: ThisSite) -> Estimate:
     """How long a run would take, or why it would be refused. Send `kind` for a comparison."""
     job, seconds = _plan(new, owned(session, user, Study, new.dataset_id), site)
-    workers = queue.count(session, queue.alive())
+    workers = queue.workers(session)
     return Estimate(seconds=seconds / max(1, min(workers, len(job.parts))), workers=workers)
 
 
@@ -91,7 +91,7 @@ def delete_run(run: OwnRun, session: Db, site: ThisSite) -> None:
     session.commit()
     forget_files()
     store.remove(site.store.run(run))
-    studies.drop_unused(site, session, run.study_id, {run.reading})
+    folders.drop_unused(site, session, run.study_id, {run.reading})
     log.info("run %s: deleted", run.id)
 
 

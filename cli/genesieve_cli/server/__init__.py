@@ -42,7 +42,9 @@ def _command(commands: Commands, name: str, summary: str, home: str) -> argparse
         module, function = home.split(".")
         getattr(import_module(f"{__name__}.{module}"), function)(arguments)
 
-    parser = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+    parser: argparse.ArgumentParser = commands.add_parser(
+        name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
+    )
     parser.add_argument("--data-dir", type=Path, metavar="DIR", help="where studies and runs are kept")
     parser.set_defaults(handler=handler)
     return parser

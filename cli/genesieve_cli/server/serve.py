@@ -46,7 +46,11 @@ def serve(arguments: Namespace) -> None:
         sys.stdout.flush()
         if link_token and not arguments.no_browser:
             _open_browser(link, config.data_dir)
-        _answer(config.model_copy(update={"allowed_hosts": f"{config.allowed_hosts} {host}"}), listener)
+
+        from genesieve_cli.server.web import WebServer  # loads while the workers and the browser start
+
+        config.allowed_hosts += f" {host}"
+        WebServer(config).run([listener])
 
 
 @contextmanager
@@ -109,18 +113,3 @@ def _workers(config: Config, size: int | None) -> Iterator[None]:
     finally:
         stopping.set()
         keeper.join(10)
-
-
-def _answer(config: Config, listener: socket.socket) -> None:
-    import uvicorn  # with the app, while the workers and the browser are starting
-
-    from genesieve_backend.app import create_app
-
-    settings = uvicorn.Config(
-        create_app(config),
-        log_config=None,
-        access_log=False,
-        server_header=False,
-        timeout_graceful_shutdown=2,
-    )
-    uvicorn.Server(settings).run([listener])
