@@ -1,7 +1,5 @@
 """The time to predict and to test pathways, through Python, the command and HTTP."""
 
-import subprocess
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -12,7 +10,7 @@ import httpx
 import numpy as np
 
 import genesieve
-from benchmarks.harness import Row, seconds
+from benchmarks.harness import Row, seconds, typed
 from genesieve.dataset import Dataset
 from genesieve.pathways import enrich
 from tests.serving import ended, ok, serving, start, upload
@@ -33,10 +31,6 @@ def write_gmt(path: Path, sets: int, genes: int) -> Path:
     members = ("\t".join(f"G{gene}" for gene in rng.integers(genes, size=120)) for _ in range(sets))
     path.write_text("".join(f"set {number}\t\t{line}\n" for number, line in enumerate(members)))
     return path
-
-
-def typed(*words: object) -> None:
-    subprocess.run([sys.executable, "-m", "genesieve_cli", *map(str, words)], check=True, capture_output=True)
 
 
 def posted(client: httpx.Client, route: str, field: str, path: Path) -> None:
