@@ -44,6 +44,10 @@ class Comparing(Job[CompareSettings, Part, Comparison]):
     def parts(self) -> list[str]:
         return list(self.plan)
 
+    @property
+    def seconds(self) -> float:
+        return estimate_seconds(len(self.data.samples), len(self.data.genes), self.settings)
+
     def _compute(self, part: str, progress: Progress) -> Part:
         from genesieve.comparison.fitting import Fitting
 
