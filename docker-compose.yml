@@ -1,5 +1,4 @@
 # A lab's shared service. docs/deploying.md says how to make the .env that holds its three secrets.
-name: genesieve
 
 x-genesieve: &genesieve
   build: .
@@ -8,12 +7,19 @@ x-genesieve: &genesieve
   volumes: [data:/data]
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
-  env_file: [.env] # any other GENESIEVE_ setting
   environment:
     GENESIEVE_DATABASE_URL: postgresql+psycopg://genesieve@postgres/genesieve
     GENESIEVE_BROKER_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis
     GENESIEVE_TOKEN: ${GENESIEVE_TOKEN:?set it in .env}
     PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+    GENESIEVE_ALLOWED_HOSTS: ${GENESIEVE_ALLOWED_HOSTS:-}
+    GENESIEVE_STORAGE_QUOTA: ${GENESIEVE_STORAGE_QUOTA:-}
+    GENESIEVE_QUEUE_QUOTA: ${GENESIEVE_QUEUE_QUOTA:-}
+    GENESIEVE_LEASE_SECONDS: ${GENESIEVE_LEASE_SECONDS:-}
+    GENESIEVE_MAX_ATTEMPTS: ${GENESIEVE_MAX_ATTEMPTS:-}
+    GENESIEVE_MAX_FILE_BYTES: ${GENESIEVE_MAX_FILE_BYTES:-}
+    GENESIEVE_MAX_VALUES: ${GENESIEVE_MAX_VALUES:-}
+    GENESIEVE_MAX_GENES: ${GENESIEVE_MAX_GENES:-}
   depends_on:
     migrate: { condition: service_completed_successfully }
     redis: { condition: service_healthy }

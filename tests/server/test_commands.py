@@ -97,25 +97,29 @@ def test_a_dead_worker_and_a_dead_supervisor_are_started_again(server, matrix, u
         assert outcome(server.client, start(server.client, study, **QUICK)) == undisturbed
 
 
-def test_an_upload_that_is_broken_off_leaves_nothing(server):
+def half_upload(server):
+    """The open connection of an upload that has begun to reach the disk."""
     head = (
         f"POST /api/datasets HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {TOKEN}\r\n"
         "Content-Type: multipart/form-data; boundary=b\r\nContent-Length: 9000000\r\n\r\n"
         '--b\r\nContent-Disposition: form-data; name="matrix"; filename="slow.csv"\r\n\r\n'
     )
-    with socket.create_connection(("127.0.0.1", server.port)) as connection:
-        connection.sendall(head.encode() + b"1," * 100_000)
-        wait_for(
-            lambda: [file for file in server.folder.glob("users/*/incoming/*/*/*") if file.stat().st_size]
-        )
-        ok(server.client.get("/api/runs"))  # while it streams to disk
+    connection = socket.create_connection(("127.0.0.1", server.port))
+    connection.sendall(head.encode() + b"1," * 100_000)
+    wait_for(lambda: [file for file in server.folder.glob("users/*/incoming/*/*/*") if file.stat().st_size])
+    return connection
+
+
+def test_an_upload_stalls_no_request_and_if_broken_off_leaves_nothing(server):
+    with half_upload(server):
+        ok(server.client.get("/api/runs"))
     wait_for(lambda: not list(server.folder.glob("users/*/incoming/*")))
     assert "Traceback" not in server.output()
 
 
 @pytest.mark.parametrize("stop", ["Ctrl-C", "kill", "kill -9"])
 def test_a_server_that_is_stopped_leaves_no_process_and_its_run_resumes(tmp_path, matrix, stop):
-    with serving(tmp_path / "data") as server:
+    with serving(tmp_path / "data") as server, half_upload(server):
         run_id = start(server.client, upload(server.client, matrix), permutations=1000, **QUICK)
 
         def done(server):
@@ -132,6 +136,7 @@ def test_a_server_that_is_stopped_leaves_no_process_and_its_run_resumes(tmp_path
         assert not re.search("Traceback|WARNING|ERROR", server.output())
     with serving(tmp_path / "data", workers=0) as server:
         assert done(server)[: len(before)] == before
+        assert not list(server.folder.glob("users/*/incoming/*"))
         assert "running" not in {
             part["state"] for part in ok(server.client.get(f"/api/runs/{run_id}"))["parts"]
         }

@@ -1,6 +1,5 @@
 """docker-compose.yml is checked, and its commands are run, without a Docker engine."""
 
-import json
 import os
 import re
 import shutil
@@ -30,7 +29,7 @@ def compose_config(folder, secrets):
         ):
             shutil.copy(FILE, folder)
             (folder / ".env").write_text("".join(f"{name}={value}\n" for name, value in secrets.items()))
-            command = [*program, "--profile", "gpu", "config", "--format", "json"]
+            command = [*program, "--profile", "gpu", "config"]
             bare = {name: os.environ[name] for name in ("PATH", "HOME")}
             return subprocess.run(command, cwd=folder, env=bare, capture_output=True, text=True)
     return missing("Docker Compose")
@@ -39,9 +38,9 @@ def compose_config(folder, secrets):
 def test_the_file_is_valid_and_publishes_only_the_api_on_loopback(tmp_path):
     checked = compose_config(tmp_path, SECRETS)
     assert checked.returncode == 0, checked.stderr
-    services = json.loads(checked.stdout)["services"]
-    ports = [(name, port["host_ip"]) for name in services for port in services[name].get("ports", [])]
-    assert ports == [("api", "127.0.0.1")]
+    services = yaml.safe_load(checked.stdout)["services"]
+    [(name, port)] = [(name, port) for name in services for port in services[name].get("ports", [])]
+    assert name == "api" and "127.0.0.1" in str(port)
     assert [name for name in services if "healthcheck" not in services[name]] == ["migrate"]
     assert services["gpu-worker"]["profiles"] == ["gpu"]
 
@@ -54,7 +53,7 @@ def test_no_secret_has_a_default(tmp_path, secret):
 
 def test_the_commands_that_it_names_make_a_working_lab(tmp_path, postgres, matrix, undisturbed, request):
     port = str(free_port())
-    text = re.sub(r"\${(\w+):\?.*?}", lambda secret: SECRETS[secret[1]], FILE.read_text())
+    text = re.sub(r"\${(\w+):.*?}", lambda variable: SECRETS.get(variable[1], ""), FILE.read_text())
     services = yaml.safe_load(text.replace("0.0.0.0", "127.0.0.1").replace("8000", port))["services"]
     redis = Redis(tmp_path, services["redis"]["command"])
     request.addfinalizer(redis.crash)

@@ -50,7 +50,8 @@ def test_a_start_clears_what_a_crash_left_and_deletes_no_study(client, matrix):
 
 
 def test_the_data_folder_of_every_earlier_format_still_works(tmp_path):
-    assert (archives := sorted(FOLDERS.glob("*.zip")))
+    archives = sorted(FOLDERS.glob("*.zip"))
+    assert archives
     for archive in archives:
         shutil.unpack_archive(archive, folder := tmp_path / archive.stem)
         expected = json.loads((folder / "expected.json").read_text())

@@ -21,16 +21,13 @@ RESULT = "result.json"
 class Kind:
     settings: type[Choices]
     result: type[Result | Comparison]
-    module: str  # has the job and `estimate_seconds`; imported when first needed, for a quick start
+    module: str  # the job's; imported when first needed, for a quick start
     job_name: str
     headline: Callable[[Any], dict[str, Any]]  # what lists show of a result
 
     def job(self, data: Dataset, settings: Choices) -> Job[Any, Any, Any]:
         job: Job[Any, Any, Any] = getattr(import_module(self.module), self.job_name)(data, settings)
         return job
-
-    def estimate(self, samples: int, genes: int, settings: Choices) -> float:
-        return float(import_module(self.module).estimate_seconds(samples, genes, settings))
 
     def load(self, folder: Path) -> Result | Comparison:
         return records.load(self.result, folder / RESULT, self.result.model_fields["format_version"].default)

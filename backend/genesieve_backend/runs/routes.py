@@ -48,9 +48,9 @@ def start_comparison(
 @router.post("/estimates")
 def estimate(new: NewAnalysis | NewComparison, user: CurrentUser, session: Db, site: ThisSite) -> Estimate:
     """How long a run would take, or why it would be refused. Send `kind` for a comparison."""
-    job, seconds = _plan(new, owned(session, user, Study, new.dataset_id), site)
+    job = _plan(new, owned(session, user, Study, new.dataset_id), site)
     workers = queue.workers(session)
-    return Estimate(seconds=seconds / max(1, min(workers, len(job.parts))), workers=workers)
+    return Estimate(seconds=job.seconds / max(1, min(workers, len(job.parts))), workers=workers)
 
 
 @router.get("/runs")
@@ -95,19 +95,18 @@ def delete_run(run: OwnRun, session: Db, site: ThisSite) -> None:
     log.info("run %s: deleted", run.id)
 
 
-def _plan(new: NewAnalysis | NewComparison, study: Study, site: Site) -> tuple[Job[Any, Any, Any], float]:
-    """The job, whose making refuses a study that cannot be validated, and its seconds on one core."""
+def _plan(new: NewAnalysis | NewComparison, study: Study, site: Site) -> Job[Any, Any, Any]:
+    """Making the job refuses a study that cannot be validated."""
     kind = KINDS[new.kind]
     settings = kind.settings.of(**new.model_dump(include=set(kind.settings.model_fields)))
-    job = kind.job(dataset_in(studies.reading_of(site, study)), settings)
-    return job, kind.estimate(len(job.data.samples), len(job.data.genes), settings)
+    return kind.job(dataset_in(studies.reading_of(site, study)), settings)
 
 
 def _start(
     new: NewAnalysis | NewComparison, request: Request, user: User, session: Session, site: Site
 ) -> RunStatus:
     study = owned(session, user, Study, new.dataset_id)
-    job, seconds = _plan(new, study, site)
+    job = _plan(new, study, site)
     site.room(user.id, wanted=1)
 
     lock(session, user.id)
@@ -123,7 +122,7 @@ def _start(
         name=new.name or study.name,
         settings=job.settings.model_dump(),
         needs_cuda=new.device == "cuda",
-        part_seconds=seconds / len(job.parts),
+        part_seconds=job.seconds / len(job.parts),
     )
     session.add(run)
     session.flush()
