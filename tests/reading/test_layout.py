@@ -44,6 +44,15 @@ def test_a_square_matrix_alone_is_asked_about(read):
     assert [read(SQUARE, orientation=way).samples[0] for way in error.value.choices] == ["x", "u"]
 
 
+def test_a_column_called_label_outweighs_how_the_names_look(read):
+    assert read(",label,S1,S2\nG1,a,1.5,2\nG2,b,3,4\nG3,a,5,6\n").samples == ["G1", "G2", "G3"]
+
+
+def test_an_abundant_gene_at_the_end_of_a_panel_stays(read):
+    text = with_columns(genes=10, counts=True, after={"albumin": range(20_000, 20_012)})
+    assert read(text).genes[-1] == "albumin"
+
+
 def test_more_samples_than_genes(read):
     rows = [[f"mouse {at}", "ab"[at % 2], at, 0.5 + at] for at in range(600)]
     assert read(text_of([["", "diet", "alpha", "beta"], *rows])).values.shape == (600, 2)

@@ -70,10 +70,8 @@ def by_scale(numbers: Array, across: Array, lines: Array) -> list[int]:
     # Covariates sit at an end of the table, so the middle shows what is usual.
     end = min(END, len(lines) // 4)
     middle = slice(end, len(lines) - end)
-    highest = level[middle].max()
-    unlike = level > (
-        3 * max(highest, 5) if highest < 40 and fractional[middle].mean() > 0.5 else 200 * highest
-    )
+    is_logged = len(lines) >= 12 and part[:, middle].max() < 25 and fractional[middle].mean() > 0.5
+    unlike = level > max(5, level[middle].max()) * (3 if is_logged else 1000)
     if whole[middle].mean() <= 0.01 and len(part) >= 8:
         unlike |= whole & (filled >= len(part) / 5)
     elif not fractional[middle].any() and varies[middle].sum() >= 20:

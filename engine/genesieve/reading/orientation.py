@@ -34,19 +34,20 @@ def orient(name: str, rows: Side, columns: Side, sheets: list[Sheet], ledger: Le
 
 def _signs(samples: Side, genes: Side, sheets: list[Sheet], ledger: Ledger) -> Iterator[float]:
     """How well the two sides suit these parts, by one kind of sign after another, surest first."""
-    gene_names = _share(genes, vocabulary.GENE_NAME)
+    # Names that were given: a model's genes, the options' columns, the sheet's samples
     yield any(_overlap(names, ledger.known_genes) > 0.5 for names in genes.id_lists)
     yield bool(ledger.named.intersection(genes.spelled))
     yield 2 * _in_sheets(samples, sheets, ledger.options.assign)
+    # What the names look like, and the surest headers
+    yield "label" in genes.spelled and not _any(vocabulary.GENE_ID, genes.headings)
+    gene_names = _share(genes, vocabulary.GENE_NAME)
     yield (_share(samples, vocabulary.SAMPLE_NAME) > 0.5) + (gene_names > 0.2)
     yield _any(vocabulary.GENE_ID, samples.headings) or _any(vocabulary.SYMBOL, samples.headings)
     yield _any(vocabulary.LABEL, genes.spelled)
+    # Weaker hints
     yield any(sheet.nameless and len(sheet.rows) - 1 == len(samples.valued) for sheet in sheets)
-    yield (
-        len(genes.valued) >= 50
-        and _share(genes, vocabulary.SYMBOL_LIKE) > 0.8
-        and _is_series(samples) > _is_series(genes)
-    )
+    are_symbols = len(genes.valued) >= 50 and _share(genes, vocabulary.SYMBOL_LIKE) > 0.8
+    yield are_symbols and _is_series(samples) and not _is_series(genes)
     ids = [name for name in genes.headings if vocabulary.SAMPLE_ID.fullmatch(name)]
     yield _any(vocabulary.ABOUT_SAMPLE, set(genes.headings).difference(ids))
     yield _any(vocabulary.ABOUT_GENE, samples.headings)
@@ -77,9 +78,10 @@ def _in_sheets(samples: Side, sheets: list[Sheet], assigned: Collection[str]) ->
     if _overlap(samples.id_lists[0], assigned) > 0.5:
         return 1
     lists = [names for sheet in sheets for names in [sheet.rows[0], *sheet.columns.values()]]
-    listed = {_key(name) for names in lists if len(set(names)) > len(names) / 4 for name in names if name}
-    id_lists = [names for names in samples.id_lists if len(names) < 10 * len(listed)]
-    return max((len(listed & set(map(_key, names))) / len(names) for names in id_lists), default=0)
+    names = {name for each in lists if len(set(each)) > len(each) / 4 for name in each if name}
+    listed = set(map(_key, names))
+    id_lists = [ids for ids in samples.id_lists if len(ids) < 10 * len(listed)]
+    return max((len(listed & set(map(_key, ids))) / len(ids) for ids in id_lists), default=0)
 
 
 def _key(name: str) -> str:

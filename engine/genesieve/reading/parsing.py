@@ -82,6 +82,8 @@ def _parse(rows: list[str], start: int, as_text: Array, notation: Notation, out:
 def _cells(rows: list[str]) -> tuple[Array, bytes]:
     """The cells as Arrow lays out strings: where each starts, and their bytes end to end."""
     joined = JOIN.join([*rows, ""]).encode(errors="replace")
+    if JOIN + " " in rows[-1][:1000]:  # a space after each separator would leave every cell to Python
+        joined = joined.replace(JOIN.encode() + b" ", JOIN.encode())
     ends = np.flatnonzero(np.frombuffer(joined, np.uint8) == ord(JOIN))
     offsets = np.arange(1, -len(ends), -1, dtype=np.int32)
     offsets[0] = 0

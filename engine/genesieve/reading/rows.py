@@ -16,6 +16,7 @@ from genesieve.reading.ledger import Ledger, some
 JOIN = "\x1f"
 SEPARATORS = "\t;,| "
 _QUOTED = re.compile(r'"[^"]*"')
+_NOTATIONS = [Notation("."), Notation(",")]
 HEAD_ROWS = 200
 HEAD_SIZE = 200_000  # characters
 
@@ -149,7 +150,9 @@ def _is_title(row: str, following: str, width: int) -> bool:
 
 def is_number(cell: str) -> bool:
     cell = cell.strip()
-    return not is_missing(cell) and any(Notation(mark).number(cell) is not None for mark in ".,")
+    return cell.isdecimal() or (
+        not is_missing(cell) and any(each.number(cell) is not None for each in _NOTATIONS)
+    )
 
 
 def are_numbers(cells: Iterable[str]) -> bool:

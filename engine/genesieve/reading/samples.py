@@ -56,7 +56,8 @@ def _candidates(samples: list[str], sheet: Sheet, ledger: Ledger) -> Iterator[_C
         # A few numbers in common with an age or a count are chance.
         if found.matched and (is_id or not is_numbers or found.matched >= len(samples) / 2):
             yield _Candidate(sheet, key, found)
-        if found.exact == len(samples) and not is_numbers:
+        is_sure = found.exact == len(samples) or not barcode(samples[0])
+        if found.matched == len(samples) and is_sure and not is_numbers:
             return
 
 
@@ -91,15 +92,18 @@ def _best(samples: list[str], sheets: list[Sheet], ledger: Ledger) -> _Candidate
 def _by_name(samples: list[str], best: _Candidate, ledger: Ledger) -> Joined:
     sheet, key, found = best
     joined = Joined(absent={at for at, rows in enumerate(found.rows) if not rows})
+    repeated = [at for at, rows in enumerate(found.rows) if len(rows) > 1]
     for name, cells in sheet.columns.items():
-        said = [sorted(set(unified([cells[row] for row in rows])) - {""}) for rows in found.rows]
-        values = [each[0] if len(each) == 1 else "" for each in said]
+        values = [cells[rows[0]] if rows else "" for rows in found.rows]
+        for at in repeated:
+            said = sorted(set(unified([cells[row] for row in found.rows[at]])) - {""})
+            values[at] = said[0] if len(said) == 1 else ""
+            if len(said) > 1:
+                joined.conflicts[name] = (
+                    f"{sheet.name} gives {samples[at]} more than one {name} ({some(said)})"
+                )
         if name != key or values != samples or plain(name) in ledger.named:
             joined.columns[name] = values
-        if (at := next((at for at, each in enumerate(said) if len(each) > 1), None)) is not None:
-            joined.conflicts[name] = (
-                f"{sheet.name} gives {samples[at]} more than one {name} ({some(said[at])})"
-            )
     for at, rows in enumerate(found.rows):
         if rows and tissue(samples[at]) == "normal" and len(barcode(sheet.columns[key][rows[0]])) == 2:
             joined.by_patient.append(at)

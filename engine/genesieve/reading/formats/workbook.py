@@ -3,7 +3,7 @@
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum
@@ -108,7 +108,7 @@ def _rivals(worksheet: CalamineSheet, largest: CalamineSheet) -> bool:
 
 
 def _numbers_in(worksheet: CalamineSheet) -> float:
-    top = worksheet.to_python(nrows=30)
+    top: Sequence[Sequence[object]] = worksheet.to_python(nrows=30)
     return sum(isinstance(cell, float | int) for row in top for cell in row) * worksheet.height / len(top)
 
 
