@@ -108,11 +108,12 @@ def _rivals(worksheet: CalamineSheet, largest: CalamineSheet) -> bool:
 
 
 def _numbers_in(worksheet: CalamineSheet) -> float:
-    top: Sequence[Sequence[object]] = worksheet.to_python(nrows=30)
+    top = worksheet.to_python(nrows=30)
     return sum(isinstance(cell, float | int) for row in top for cell in row) * worksheet.height / len(top)
 
 
 def _rows(worksheet: CalamineSheet) -> Iterator[Line]:
-    for number, row in enumerate(worksheet.iter_rows(preserve_errors=True), 1):
+    rows: Iterator[Sequence[object]] = worksheet.iter_rows(preserve_errors=True)
+    for number, row in enumerate(rows, 1):
         cells = [cell.value if isinstance(cell, CellError) else as_text(cell) for cell in row]
         yield number, JOIN.join(cells)
