@@ -45,7 +45,7 @@ def features(client: httpx.Client, name: str, file: Path, out: Path, every: bool
         f"{name}: report and every download",
         lambda: made["result"].save(out / "saved"),
         None,
-        lambda: client.get(f"/api/runs/{made['run']}/genesieve.zip").raise_for_status(),
+        lambda: client.get(f"/api/runs/{made['run']}/results.zip").raise_for_status(),
     )
     if every:
         yield through(

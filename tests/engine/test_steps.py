@@ -15,7 +15,7 @@ from torch import nn
 from genesieve.outcome import Classes, Quantity
 from genesieve.selection import clusters as clustering
 from genesieve.selection.autoencoder import representatives
-from genesieve.selection.clusters import Clusters
+from genesieve.selection.clusters import Components, Stars
 from genesieve.selection.explain import deep_shap, kernel_shap
 from genesieve.selection.filter import anova, ridge
 from genesieve.selection.pool import Pool
@@ -53,13 +53,13 @@ def test_chained_clusters_are_scipys_components(seed, threshold, block):
     expected = connected_components((z.T @ z).abs().numpy() > threshold * len(z))[1]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(clustering, "BLOCK", block)
-        found = Clusters(z, threshold, chain=True).of(np.arange(z.shape[1]))
+        found = Components(z, threshold).of(np.arange(z.shape[1]))
     assert np.array_equal(found[:, None] == found, expected[:, None] == expected)
 
 
 def test_every_gene_of_a_star_is_correlated_with_its_first():
     z = correlated(0)
-    stars = Clusters(z, 0.7, chain=False)
+    stars = Stars(z, 0.7, Classes.of(np.arange(30) % 2))
     stars.of(np.arange(z.shape[1]))
     r = np.abs(np.corrcoef(z.T))
     assert sorted(np.concatenate(stars.members)) == list(range(z.shape[1]))
@@ -67,11 +67,19 @@ def test_every_gene_of_a_star_is_correlated_with_its_first():
     assert all((r[members[0], members] > 0.7).all() for members in stars.members)
 
 
+def test_markers_that_share_only_the_label_are_not_one_star():
+    rng, y = np.random.default_rng(0), np.arange(40) % 2
+    x = rng.normal(size=(40, 4)) + 20 * y[:, None]
+    x[:, 3] = x[:, 0] + 0.2 * rng.normal(size=40)
+    assert np.corrcoef(x.T).min() > 0.95
+    assert Stars(standardized(x), 0.9, Classes.of(y)).of(np.arange(4)).tolist() == [0, 1, 2, 0]
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_lazy_candidates_are_those_of_clustering_every_gene(seed):
     z, relevance = correlated(seed, genes=400), np.random.default_rng(seed).random(400)
     member_of = connected_components((z.T @ z).abs().numpy() > 0.88 * len(z))[1]
-    pool, left = Pool(Clusters(z, 0.88, chain=True), deep=False, seed=0), np.argsort(-relevance)
+    pool, left = Pool(Components(z, 0.88), deep=False, seed=0), np.argsort(-relevance)
     for _ in range(3):
         every = representatives(z, [left[member_of[left] == k] for k in set(member_of[left])], False, 0)
         expected = sorted(every, key=lambda gene: -relevance[gene])[:10]

@@ -43,7 +43,8 @@ STEPS = {
     "clusters": {
         "components": "the connected components of absolute Pearson correlation above {threshold:g}",
         "stars": (
-            "each a seed gene and the genes with an absolute Pearson correlation above {threshold:g} to it"
+            "each a seed gene and the genes with an absolute Pearson correlation above {threshold:g} to it "
+            "that the label alone does not explain"
         ),
     },
     "autoencoder": {"deep": "an autoencoder", "linear": "a linear autoencoder"},

@@ -12,7 +12,7 @@ from genesieve.model import Model, Network
 from genesieve.outcome import Outcome
 from genesieve.preparation import Scaler, prepare
 from genesieve.records import Array
-from genesieve.selection.clusters import Clusters
+from genesieve.selection.clusters import Clusters, Components, Stars
 from genesieve.selection.device import choose_device
 from genesieve.selection.explain import background_of, deep_shap, kernel_shap
 from genesieve.selection.filter import anova, ridge
@@ -69,7 +69,7 @@ class Sieve:
         self.outputs = [self.outcome.names.index(name) for name in training.outcome.names]
         self.recipe, self.seed = recipe_of(settings), settings.seed
         self.n_genes = min(settings.n_genes, len(self.columns))
-        self.clusters = Clusters(self.z, self.recipe.threshold, chain=self.recipe.clusters == "components")
+        self.clusters = self.cluster()
         self.note: str | None = None
         self.progress, self.stage = progress, ("Preparing", 0.0)
         subjects = numbered_as_met(training.subjects[self.rows])
@@ -96,6 +96,11 @@ class Sieve:
         ranks = self.ranks(final.network, chosen, weights)
         final = replace(final, network=final.network.with_inputs(ranks))
         return Fit(self, rounds, chosen[ranks], final, self.model(final.network, chosen[ranks]))
+
+    def cluster(self) -> Clusters:
+        if self.recipe.clusters == "stars":
+            return Stars(self.z, self.recipe.threshold, self.outcome)
+        return Components(self.z, self.recipe.threshold)
 
     def filter(self) -> tuple[Array, Array]:
         """Each gene's relevance, and each sample's weight."""
