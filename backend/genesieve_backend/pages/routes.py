@@ -11,6 +11,7 @@ from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from genesieve import example
 from genesieve.comparison.settings import CompareSettings
 from genesieve.figures.labels import METRICS
 from genesieve.options import ReadOptions
@@ -71,6 +72,7 @@ def _app_document() -> str:
     page = _templates().get_template("app.html")
     return page.render(
         modules=sorted(module.name for module in (STATIC / "js").glob("*.js")),
+        example_credit=example.CREDIT,
         metrics=list(METRICS.items()),
         reading=form_fields(ReadOptions),
         settings=form_fields(Settings),

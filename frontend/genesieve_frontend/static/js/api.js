@@ -2,7 +2,7 @@
 
 const UNREACHABLE = "The server cannot be reached. Check that genesieve is still running, then try again.";
 
-export class Refusal extends Error {
+class Refusal extends Error {
   constructor(status, body) {
     super(body?.detail ?? (status ? `The server answered with error ${status}. Try again.` : UNREACHABLE));
     this.status = status;

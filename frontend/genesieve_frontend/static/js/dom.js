@@ -34,6 +34,8 @@ export const button = (text, onclick, attributes = {}) => h("button", { type: "b
 
 export const options = (pairs, chosen) => pairs.map(([value, text]) => h("option", { value, selected: value === chosen }, text));
 
+export const items = (texts) => texts.map((text) => h("li", {}, text));
+
 export const loading = (text) => h("p", { class: "loading", role: "status" }, text);
 
 export const problem = (error) => h("p", { class: "notice bad", role: "alert" }, error.message);

@@ -3,6 +3,7 @@
 import { get, pause } from "./api.js";
 import { badge, fill, h, keepingFocus, loading, mount, setTitle } from "./dom.js";
 import { bytes, count, fixed, moment, percent } from "./format.js";
+import { loadPlotly } from "./plotly.js";
 import { againLink, isActive, renameAndDelete, settingsLine } from "./runs.js";
 import { showUpload } from "./upload.js";
 
@@ -13,6 +14,7 @@ export async function showHome(main, _, signal) {
   setTitle("Studies");
   showUpload(page, signal);
   fill(page.studies, loading("Loading your studies…"));
+  page.studies.onpointerenter = page.upload.onchange = loadPlotly; // the next page will want it
   let shown;
 
   async function refresh() {

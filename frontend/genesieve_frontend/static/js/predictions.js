@@ -1,6 +1,6 @@
 // The panel on new samples.
 
-import { badge, fill, h, meter, options, swatch, tile } from "./dom.js";
+import { badge, fill, h, items, meter, options, swatch, tile } from "./dom.js";
 import { fixed, percent } from "./format.js";
 import { showStored } from "./stored.js";
 import { plainTable, Table } from "./table.js";
@@ -47,7 +47,7 @@ function describePrediction({ summary: [verdict, ...rest], outcome, names, sampl
   const scores = metrics.filter(([key]) => Number.isFinite(validation?.metrics[key])).map(([key, title]) => tile(title, fixed(validation.metrics[key])));
   return [
     h("div", { class: "stack tight" }, h("h3", {}, verdict), h("p", {}, rest.join(" "))),
-    notes.length > 0 && h("ul", { class: "notice" }, notes.map((note) => h("li", {}, note))),
+    notes.length > 0 && h("ul", { class: "notice" }, items(notes)),
     scores.length > 0 && h("dl", { class: "tiles scores" }, scores),
     confusion && plainTable("Labels against predictions", ["Label", ...names.map((name) => `Predicted ${name}`)], confusion),
     new Table("Predictions", columns, samples).element,

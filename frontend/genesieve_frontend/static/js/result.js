@@ -3,7 +3,7 @@
 import { get, query } from "./api.js";
 import { Chosen } from "./chosen.js";
 import { copy } from "./dialogs.js";
-import { facts, fill, fillOrHide, h, mount, options, showWhenReady, swatch } from "./dom.js";
+import { facts, fill, fillOrHide, h, items, mount, options, showWhenReady, swatch } from "./dom.js";
 import { fetchedCard, figureCard } from "./figure.js";
 import { whole } from "./format.js";
 import { showCard, showGenes } from "./genes.js";
@@ -31,7 +31,7 @@ export async function showResult(parent, run, signal) {
     fill(page.table, describedTable(result.main).element);
   }
   const evidence = figures(({ section }) => !chosen || section === "evidence");
-  fill(page.evidence, evidence, result.tables.map((table) => tableCard(table, chosen)));
+  fill(page.evidence, evidence, result.tables.map((table) => tableCard(table, chosen)), notesCard(result.notes));
   showDownloads(page, path, result.downloads);
   showMethods(page, result);
   markChapters(page.root, signal);
@@ -89,13 +89,13 @@ function showDownloads(page, path, downloads) {
   for (const shortcut of page.root.querySelectorAll("[data-file]")) shortcut.href = `/api${path}/${shortcut.dataset.file}`;
 }
 
-function showMethods(page, { methods, command, citations, provenance, notes }) {
-  const items = (texts) => texts.map((text) => h("li", {}, text));
+const notesCard = (notes) => notes.length > 0 && h("section", { class: "card wide" }, h("h3", {}, "Notes on this run"), h("ul", {}, items(notes)));
+
+function showMethods(page, { methods, command, citations, provenance }) {
   page.methods.textContent = methods;
   page.command.textContent = command;
   page.copyMethods.onclick = () => copy([methods, ...citations].join("\n\n"), "the methods and citations");
   page.copyCommand.onclick = () => copy(command, "the command");
   fill(page.citations, items(citations));
-  fillOrHide(page.notes, items(notes));
   fill(page.provenance, facts(provenance.map(({ label, value }) => [label, value])));
 }

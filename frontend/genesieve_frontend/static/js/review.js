@@ -1,6 +1,6 @@
 // The study as it was read, and every correction. A correction is a change to the engine's ReadOptions.
 
-import { button, fill, fillOrHide, h, mount, options, tile } from "./dom.js";
+import { button, fill, fillOrHide, h, items, mount, options, tile } from "./dom.js";
 import { fetchedCard } from "./figure.js";
 import { count, fixed, whole } from "./format.js";
 import { showAssign, showClasses, showKeep } from "./labels.js";
@@ -13,7 +13,7 @@ const MOST_NAMES = 200;
 export function showReview(parent, study, correct, signal) {
   const page = mount(parent, "review");
   fill(page.tiles, summary(study));
-  fillOrHide(page.notes, study.notes.map((note) => h("li", {}, note)));
+  fillOrHide(page.notes, items(study.notes));
   page.unlabelled.hidden = study.labels !== null;
   showChoices(parent, study, correct);
   showClasses(page.classes, study, correct);

@@ -13,9 +13,9 @@ const PARTS = { all: "All samples", result: "The result" };
 const MOST_PARTS = 120;
 
 export async function showRun(main, [id], signal) {
+  loadPlotly();
   let run = await get(`/runs/${id}`, signal);
   const page = mount(main, "run");
-  loadPlotly();
 
   function showHeader() {
     const onward = run.state === "done" && run.kind === "analysis" && button("Side by side", () => chooseOther(run));
