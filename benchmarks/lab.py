@@ -29,7 +29,7 @@ from tests.studies import planted, write_csv
 USERS = 20
 RUNS = int(os.environ.get("LAB_RUNS", 200))
 MOST_SECONDS = 900
-KILL_EVERY = 3  # seconds, on average
+KILL_EVERY = 2  # seconds, on average
 
 
 def rows() -> Iterator[Row]:
@@ -153,7 +153,7 @@ def _crowd(name: str, folder: Path, matrix: Path, undisturbed: list, **services:
         "all; none",
         equal == total and not twice,
     )
-    p95 = 1000 * np.percentile(waits, 95)
+    p95 = 1000 * float(np.percentile(waits, 95))
     yield Row(
         f"{name}: {len(waits)} status requests meanwhile, 95th percentile",
         f"{p95:.0f} ms",

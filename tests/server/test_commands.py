@@ -4,7 +4,9 @@ import re
 import signal
 import socket
 import subprocess
+import sys
 from pathlib import Path
+from textwrap import dedent
 
 import httpx
 import psutil
@@ -176,3 +178,17 @@ def test_a_mistake_gets_a_sentence(tmp_path, monkeypatch, words, environment, ca
         monkeypatch.setenv(name, value)
     refused = genesieve(*words, "--data-dir", tmp_path / "data")
     assert refused.returncode == 2 and cause in refused.stderr
+
+
+def test_a_warm_worker_has_no_package_left_to_load_during_a_default_run():
+    # Or each restarted worker would be slow in its first part, and a part that died once would die again.
+    script = """
+        import sys, genesieve, genesieve_worker.worker, tests.studies
+        genesieve_worker.worker.warm_up()
+        loaded = set(sys.modules)
+        genesieve.analyze(tests.studies.planted(), workers=1, n_genes=5)
+        packages = {name.partition(".")[0] for name in sys.modules}
+        print(packages - loaded - {"joblib", *sys.stdlib_module_names})
+    """
+    root = Path(__file__).parents[2]
+    assert subprocess.check_output([sys.executable, "-c", dedent(script)], cwd=root, text=True) == "set()\n"

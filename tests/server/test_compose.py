@@ -61,7 +61,8 @@ def test_the_commands_that_it_names_make_a_working_lab(tmp_path, postgres, matri
 
     def run(name, command=None):
         """As its container would, but for where the other services and the volume are."""
-        environment = services[name]["environment"] | {
+        environment = {setting: value or "" for setting, value in services[name]["environment"].items()}
+        environment |= {
             "GENESIEVE_DATA_DIR": str(tmp_path / "data"),
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
             "no_proxy": "127.0.0.1",

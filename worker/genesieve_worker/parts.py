@@ -65,6 +65,8 @@ class Labour:
         try:
             (self._assemble if claim.name == ASSEMBLY else self._compute)(run, claim)
         except Exception as error:
+            if is_disk_full(error):  # first, since recording the failure takes space too
+                store.remove(self.site.store.run(run) / "parts")
             self._persist(partial(self._blame, claim, error))
 
     def _start(self, session: Session, claim: Claim) -> Run:

@@ -8,7 +8,6 @@ import logging
 import multiprocessing
 import os
 import signal
-import socket
 import sys
 import threading
 import time
@@ -19,7 +18,6 @@ from sqlalchemy import delete, select
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
 
-from genesieve_backend.database import Now
 from genesieve_backend.runs import queue
 from genesieve_backend.site import Site
 from genesieve_backend.tables import Part, Worker, new_id
@@ -114,11 +112,7 @@ class Supervisor:
         lease = self.site.config.lease_seconds
         # By the wall clock, which unlike the monotonic one goes on during a laptop's sleep.
         if child.doing != STARTING and abs(time.time() - child.renewed) > lease / 5:
-            with self.site.sessions.begin() as session:
-                cuda = child.post.card is not None
-                session.merge(
-                    Worker(id=child.id, host=socket.gethostname(), cuda=cuda, expires=Now() + lease)
-                )
+            child.post.renew_lease(self.site)
             child.renewed = time.time()
 
     def _enforce_cancel(self, child: Child) -> None:

@@ -4,6 +4,7 @@ import logging
 import multiprocessing
 import os
 import signal
+import socket
 import sys
 import threading
 from dataclasses import dataclass
@@ -16,8 +17,10 @@ from genesieve.dataset import Dataset
 from genesieve.settings import Settings
 from genesieve_backend import broker, logs
 from genesieve_backend.config import Config
+from genesieve_backend.database import Now
 from genesieve_backend.runs.kinds import KINDS
 from genesieve_backend.site import Site
+from genesieve_backend.tables import Worker
 from genesieve_worker.parts import Labour
 
 log = logging.getLogger(__name__)
@@ -34,16 +37,21 @@ class Post:
     card: str | None
     doing: Any  # a number that both can see: STARTING, IDLE or the id of a part
 
+    def renew_lease(self, site: Site) -> None:
+        expires, cuda = Now() + self.config.lease_seconds, self.card is not None
+        with site.sessions.begin() as session:
+            session.merge(Worker(id=self.worker_id, host=socket.gethostname(), cuda=cuda, expires=expires))
+
 
 def warm_up() -> None:
-    """Fit a tiny study, so that no user's part waits for torch and the rest to load."""
+    """Run a tiny study, so that no user's part waits for torch and the rest to load."""
     for module in ("celery.worker", "celery.worker.consumer", *(kind.module for kind in KINDS.values())):
         import_module(module)
     values = np.random.default_rng(0).normal(size=(20, 8)).astype(np.float32)
     samples, genes = ([str(number) for number in range(size)] for size in values.shape)
     data = Dataset(values, samples, genes, labels=np.array(["a", "b"] * 10))
-    job = KINDS["analysis"].job(data, Settings(n_genes=2, device="cpu"))
-    job.compute(job.parts[0])
+    job = KINDS["analysis"].job(data, Settings(n_genes=2, folds=2, repeats=1, device="cpu"))
+    job.assemble({part: job.compute(part) for part in job.parts})
 
 
 def work(post: Post) -> None:
@@ -60,7 +68,8 @@ def work(post: Post) -> None:
     def announce(part_id: int) -> None:
         post.doing.value = part_id
 
-    labour = Labour(Site(post.config, durable=False), post.worker_id, post.card is not None, announce)
+    site = Site(post.config, durable=False)
+    labour = Labour(site, post.worker_id, post.card is not None, announce)
     app = broker.celery_app(post.config)
     app.set_current()
 
@@ -81,6 +90,7 @@ def work(post: Post) -> None:
         without_mingle=True,
     )
     import_module("celery.app.trace").setup_worker_optimizations(app, post.worker_id)
+    post.renew_lease(site)  # before the first claim, which would otherwise look abandoned
     announce(IDLE)
     labour.drain()
     controller.start()

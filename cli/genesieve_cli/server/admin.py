@@ -32,7 +32,7 @@ def add_user(arguments: Namespace) -> None:
         if session.scalar(select(Token.hash).where(Token.user_id == user.id).limit(1)):
             raise InputError(f"{name} has a token: for a new one, first run genesieve user revoke {name}.")
         token = accounts.issue(session, user)
-    say(f"The token of {name}, for the sign-in page and the API. It is shown only now:")
+    say(f"The token of {name} on the server of {config.data_dir}, shown only now:")
     say(token)
 
 

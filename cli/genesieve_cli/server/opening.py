@@ -16,6 +16,7 @@ from genesieve_backend.errors import DISK_FULL, is_disk_full
 @contextmanager
 def configured(arguments: Namespace) -> Iterator[Config]:
     os.umask(0o077)
+    os.environ["PYTHONSAFEPATH"] = "1"  # the processes that we start import nothing from the current folder
     logs.configure()
     try:
         yield Config.load(data_dir=arguments.data_dir)

@@ -93,7 +93,7 @@ def _open_browser(link: str, private: Path) -> None:
 @contextmanager
 def _workers(config: Config, size: int | None) -> Iterator[None]:
     """Keep `genesieve worker` running. It stops when its input closes, so also if this process is killed."""
-    command = [sys.executable, "-P", "-m", "genesieve_cli", "worker", "--attached"]
+    command = [sys.executable, "-m", "genesieve_cli", "worker", "--attached"]
     command += ["--data-dir", str(config.data_dir), *(["--workers", str(size)] if size else [])]
     stopping = threading.Event()
 
