@@ -28,6 +28,10 @@ class Network(Record):
         """The same function, taking its inputs in another order."""
         return Network(weights=[self.weights[0][:, order], *self.weights[1:]], biases=self.biases)
 
+    def with_gains(self, gains: Array) -> "Network":
+        """The network that gives for z what this one gives for z * gains."""
+        return Network(weights=[self.weights[0] * gains[:, None], *self.weights[1:]], biases=self.biases)
+
     def with_outputs(self, order: list[int]) -> "Network":
         return Network(
             weights=[*self.weights[:-1], self.weights[-1][..., order]],

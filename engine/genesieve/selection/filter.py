@@ -38,8 +38,9 @@ def ridge(z: Tensor, spread: Array, outcome: Outcome) -> tuple[Array, Array]:
     # A mislabelled sample would draw in whichever genes excuse it, so the worst predicted count for less.
     misses = _regress(z, outcome, outcome.weights())[1]
     weights = outcome.weights(np.minimum(1, OUTLYING * np.median(misses) / misses) ** 2)
-    relevance: Array = -1 / prior  # below every screened gene, in order of their priors
-    relevance[genes] = (_regress(z, outcome, weights)[0].norm(dim=1) * deviation).cpu().numpy()
+    screened = (_regress(z, outcome, weights)[0].norm(dim=1) * deviation).cpu().numpy() + 1e-30
+    relevance: Array = prior / prior.max() * screened.min()  # the others come last, in order of their priors
+    relevance[genes] = screened
     return relevance, weights
 
 

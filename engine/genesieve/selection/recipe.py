@@ -14,6 +14,7 @@ class Recipe:
     filter: Literal["anova", "ridge"]
     candidates: int
     balance: Literal["smote", "weights"]
+    emphasis: bool  # whether a network's inputs are scaled by the filter's relevance
     hidden: tuple[tuple[int, ...], ...]  # the grid is each of these layouts at each of the rates
     rates: tuple[float, ...]
     steps: int
@@ -35,6 +36,7 @@ PRESETS = {
         filter="anova",
         candidates=50,
         balance="smote",
+        emphasis=False,
         hidden=((16,), (64,), (32, 16)),
         rates=(1e-2, 1e-3),
         steps=150,
@@ -52,6 +54,7 @@ PRESETS = {
         filter="ridge",
         candidates=20,
         balance="weights",
+        emphasis=True,
         hidden=((16,),),
         rates=(2e-2,),
         steps=40,

@@ -35,11 +35,13 @@ class Search:
         z: Tensor,
         outcome: Outcome,
         subjects: Array,
+        relevance: Array,
         recipe: Recipe,
         seed: int,
         tick: Callable[[], None],
     ) -> None:
         self.z, self.outcome, self.recipe, self.seed, self.tick = z, outcome, recipe, seed, tick
+        self.relevance = relevance
         self.folds = max(2, min(recipe.inner_folds, outcome.most_folds(subjects)))
         self.fold_of = deal(outcome, subjects, self.folds, np.random.default_rng(seed))
 
@@ -52,9 +54,15 @@ class Search:
     def train(self, genes: Array, point: Point) -> Trained:
         return self._train(genes, self._training_folds(genes), point)
 
+    def _gains(self, genes: Array) -> Array:
+        """Under weight decay a louder input is cheaper to use, so the filter's evidence acts as a prior."""
+        relevance = self.relevance[genes] if self.recipe.emphasis else np.ones(len(genes))
+        gains: Array = np.sqrt(relevance / relevance.mean()).astype(np.float32)
+        return gains
+
     def _training_folds(self, genes: Array) -> list[Tensor]:
         """Inputs, targets and weights, each folds x columns x samples, padded with samples of no weight."""
-        z = self.z[:, genes].cpu().numpy()
+        z = self.z[:, genes].cpu().numpy() * self._gains(genes)
         smote = self.seed if self.recipe.balance == "smote" else None
         folds = []
         for fold in range(self.folds):
@@ -71,7 +79,7 @@ class Search:
         widths = len(genes), *hidden, len(self.outcome.names)
         stack = Stack(widths, self.folds, np.random.default_rng(self.seed), self.z.device)
         stack.train(x, targets, weights, self.outcome.logits, self.recipe.steps, rate, self.recipe.decay)
-        network = stack.network(*self.outcome.units())
+        network = stack.network(*self.outcome.units()).with_gains(self._gains(genes))
         outputs = network.each(self.z[:, genes].cpu().numpy())[self.fold_of, np.arange(len(self.fold_of))]
         merit = self.outcome.merit(outputs)
         sizes = np.bincount(self.fold_of, self.outcome.weights())

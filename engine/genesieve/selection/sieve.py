@@ -70,21 +70,27 @@ class Sieve:
         self.recipe, self.seed = recipe_of(settings), settings.seed
         self.n_genes = min(settings.n_genes, len(self.columns))
         self.clusters = self.cluster()
+        self.relevance, self.weights = self.filter()
         self.note: str | None = None
         self.progress, self.stage = progress, ("Preparing", 0.0)
         subjects = numbered_as_met(training.subjects[self.rows])
         self.search = Search(
-            self.z, self.outcome, subjects, self.recipe, self.seed, lambda: progress(*self.stage)
+            self.z,
+            self.outcome,
+            subjects,
+            self.relevance,
+            self.recipe,
+            self.seed,
+            lambda: progress(*self.stage),
         )
 
     def run(self) -> "Fit":
         recipe, pool = self.recipe, Pool(self.clusters, self.recipe.autoencoder == "deep", self.seed)
-        relevance, weights = self.filter()
         chosen = np.empty(0, np.intp)
         rounds: list[Round] = []
         while len(chosen) < self.n_genes and len(rounds) < recipe.max_iterations:
             self.announce(f"Iteration {len(rounds) + 1}", 0.7 * len(chosen) / self.n_genes)
-            candidates = pool.candidates(relevance, recipe.candidates)
+            candidates = pool.candidates(self.relevance, recipe.candidates)
             trained = self.search.find_model(candidates)
             impact = self.impact(trained.network, candidates)
             selected = candidates[impact.select(recipe.beta, recipe.floor)][: self.n_genes - len(chosen)]
@@ -93,7 +99,7 @@ class Sieve:
             rounds.append(Round(candidates, trained, selected))
         self.announce("Final model", 0.7)
         final = self.search.find_model(chosen)
-        ranks = self.ranks(final.network, chosen, weights)
+        ranks = self.ranks(final.network, chosen)
         final = replace(final, network=final.network.with_inputs(ranks))
         return Fit(self, rounds, chosen[ranks], final, self.model(final.network, chosen[ranks]))
 
@@ -108,9 +114,9 @@ class Sieve:
             return ridge(self.z, self.prepared.scaler.spread, self.outcome)
         return anova(self.z, self.outcome), self.outcome.weights()
 
-    def ranks(self, network: Network, genes: Array, weights: Array) -> Array:
+    def ranks(self, network: Network, genes: Array) -> Array:
         if self.recipe.ranking == "forward":
-            return forward(self.z[:, genes], self.outcome, weights)
+            return forward(self.z[:, genes], self.outcome, self.weights)
         return np.argsort(-self.impact(network, genes).intensity, kind="stable")
 
     def announce(self, stage: str, share: float) -> None:
