@@ -112,7 +112,7 @@ def _selection(result: Result) -> str:
         f"They were grouped in clusters, {step['clusters']}, and a cluster was represented by the gene that "
         f"{step['autoencoder']} reconstructed best. In each iteration, up to {recipe['candidates']:g} "
         f"representatives with {step['filter']} were given{scaled} to {step['networks']}{balance}. The model "
-        f"was explained by {step['explainer']} (Lundberg and Lee, 2017), and a gene was selected, and removed "
+        f"was explained by {step['explainer']} (Lundberg and Lee, 2017). A gene was selected, and removed "
         f"from its cluster, if its SHAP values correlated with its expression (|r| > {recipe['beta']:g}) "
         f"and their intensity was above {floor}. {counted(len(result.iterations), 'iteration')} gave "
         f"{counted(len(result.genes), 'gene')}, on which a final model was trained; the "
