@@ -64,7 +64,7 @@ def _start_up(folder: Path) -> Iterator[Row]:
 
 
 def _scaling(folder: Path) -> Iterator[Row]:
-    leukemia, shuffles = study_file("leukemia"), RUNS // 20
+    leukemia, shuffles = study_file("leukemia"), RUNS // 5
     one, two = (_timed_run(folder / f"{n}-workers", n, leukemia, permutations=shuffles) for n in (1, 2))
     measured = f"{one:.1f} s and {two:.1f} s: {one / two:.2f} times faster"
     yield Row(f"leukemia with {shuffles} permutations, one worker and two", measured, "1.6", one / two >= 1.6)
