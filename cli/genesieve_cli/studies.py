@@ -14,8 +14,10 @@ from genesieve_cli.terminal import Commands, add_command, progress_bar, say, tab
 
 if TYPE_CHECKING:
     from genesieve.dataset import Dataset
+    from genesieve.result import Result
 
 GENES_SHOWN = 10
+COLUMNS_SHOWN = {"rank", "gene", "symbol", "description", "marker", "frequency"}
 
 
 def add_commands(commands: Commands) -> None:
@@ -93,7 +95,6 @@ def run(arguments: argparse.Namespace) -> None:
     from genesieve.analysis import Analysis
     from genesieve.downloads.folder import check_folder, save
     from genesieve.pathways import enrich, match_names, read_gmt
-    from genesieve.report.tables import gene_rows
     from genesieve.report.verdict import verdict
     from genesieve.result import Result
 
@@ -110,10 +111,21 @@ def run(arguments: argparse.Namespace) -> None:
     pathways = [enrich(result, library) for library in libraries]
     save(result, arguments.out, pathways)
     say(*str(verdict(result)).split("\n"), *(f"{each.name}: {each.summary}" for each in pathways), "")
-    way = "marker" if len(result.outcome.names) > 2 else "direction"
-    best = [(g["rank"], g["gene"], g["symbol"], g[way], f"{g['frequency']:.0%}") for g in gene_rows(result)]
-    say(*table([("rank", "gene", "symbol", way, "folds"), *best[:GENES_SHOWN]]), "")
+    say(*table(_first_genes(result)), "")
     say(f"The list is {arguments.out / 'genes.csv'}; the report is {arguments.out / 'report.html'}")
+
+
+def _first_genes(result: "Result") -> list[list[str]]:
+    from genesieve.figures.style import shortened
+    from genesieve.report.tables import gene_table
+
+    genes = gene_table(result)
+    columns = [column for column in genes.columns if column.key in COLUMNS_SHOWN]
+    first = [
+        row | {"description": shortened(row.get("description", ""), 36)} for row in genes.rows[:GENES_SHOWN]
+    ]
+    rows = [[column.shown(row[column.key]) for column in columns] for row in first]
+    return [[column.title.lower() for column in columns], *rows]
 
 
 def compare(arguments: argparse.Namespace) -> None:

@@ -1,5 +1,6 @@
 """What became of any gene of the upload, and a closer look at one gene, one sample or two runs."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, Literal
 from urllib.parse import urlencode
@@ -12,12 +13,15 @@ from genesieve.figures.explanation import waterfall
 from genesieve.figures.labels import counted, decimal, gene_name
 from genesieve.figures.samples import expression_by_label, shap_against_expression
 from genesieve.figures.style import Figure
+from genesieve.records import Array
 from genesieve.report.parts import Column, Fact, Part, Table, table
-from genesieve.report.tables import DESCRIPTION, NAMING, gene_columns, gene_rows, sample_rows
+from genesieve.report.tables import DESCRIPTION, NAMING, gene_columns, gene_rows, marking, sample_rows
 from genesieve.result import Result, StandIn
 
 MOST_MATCHES, MOST_STAND_INS = 20, 50
 NCBI = "https://www.ncbi.nlm.nih.gov/gene/?"
+# An Ensembl id before its version, or the GenBank accession that a probe is named after.
+ACCESSION = re.compile(r"ENS[A-Z]+\d+(?=\.)|[A-Z]{1,2}\d{5,6}(?=_.*at$)")
 
 
 class Fate(Part):
@@ -70,7 +74,8 @@ def fates(result: Result, columns: Sequence[int], descriptions: Sequence[str] | 
             found.fate, found.rank, found.description = "selected", gene.rank, gene.description
             doubt = "" if result.held_out.better_than_chance else ", in a run that is not better than chance"
             found.sentence = (
-                f"Selected at rank {gene.rank} of {len(selected)}{' as a core gene' * gene.core}{doubt}."
+                f"Selected at rank {gene.rank} of {len(selected)}{' as a core gene' * gene.core}{doubt}. "
+                f"It is {marking(result.outcome, gene)['marker']}."
             )
         elif found.gene in represented:
             gene, r = represented[found.gene]
@@ -108,9 +113,8 @@ def gene_card(result: Result, data: Dataset, gene: str) -> GeneCard:
         raise InputError(f"This study has no gene {gene!r}: search for a part of its id or symbol.")
     column = result.study.genes.index(gene)
     [fate] = fates(result, [column], data.descriptions)
-    card = GeneCard(
-        **dict(fate), facts=[], stand_ins=[], figures=[], ncbi=NCBI + urlencode({"term": fate.symbol or gene})
-    )
+    term = fate.symbol or (accession[0] if (accession := ACCESSION.match(gene)) else gene)
+    card = GeneCard(**dict(fate), facts=[], stand_ins=[], figures=[], ncbi=NCBI + urlencode({"term": term}))
     if fate.rank:
         position = fate.rank - 1
         card.facts, card.stand_ins = (
@@ -122,13 +126,31 @@ def gene_card(result: Result, data: Dataset, gene: str) -> GeneCard:
     else:
         expression = result.model.transform(data.values, np.array([column]))[:, 0]
         card.figures = [expression_by_label(result, expression)] if np.isfinite(expression).any() else []
+        if fate.fate == "filtered":
+            card.sentence += _nearest(result, expression)
     return card
 
 
+def _nearest(result: Result, expression: Array) -> str:
+    """A known marker is often left out because a gene much like it is in."""
+    centred = np.nan_to_num(expression - np.nanmean(expression))
+    z = result.explanation.z - result.explanation.z.mean(0)
+    r = centred @ z / (np.linalg.norm(centred) * np.linalg.norm(z, axis=0))
+    gene = result.genes[np.abs(r).argmax()]
+    return (
+        f" The selected gene most like it is {gene_name(gene.gene, gene.symbol)}, at rank {gene.rank} "
+        f"(r = {decimal(r[gene.rank - 1])})."
+    )
+
+
 def _facts(result: Result, position: int) -> list[Fact]:
-    row, naming = gene_rows(result)[position], {"rank", "gene", "symbol", "description", "core"}
-    columns = [column for column in gene_columns(result) if column.key not in naming]
-    return [Fact(label=c.title, value=c.shown(row[c.key]), detail=c.help) for c in columns]
+    row, said = gene_rows(result)[position], {"rank", "gene", "symbol", "description", "core", "marker"}
+    columns = [column for column in gene_columns(result) if column.key not in said]
+    facts = [Fact(label=c.title, value=c.shown(row[c.key]), detail=c.help) for c in columns]
+    if len(result.outcome.names) > 2:
+        effects = zip(result.outcome.names, result.genes[position].effects, strict=True)
+        facts += [Fact(label=f"Effect in {name}", value=decimal(effect, 3)) for name, effect in effects]
+    return facts
 
 
 def sample_card(result: Result, sample: str) -> SampleCard:

@@ -56,7 +56,7 @@ def test_the_gene_table_sorts_filters_copies_and_tells_any_gene_s_fate(result, s
     page = result
     rows = server.client.get(f"/api/runs/{run}/result").json()["main"]["rows"]
     button(page.locator("#genes"), "Effect").click()
-    assert listed(page) == [row["gene"] for row in sorted(rows, key=lambda row: -row["effect_size"])]
+    assert listed(page) == [row["gene"] for row in sorted(rows, key=lambda row: -row["effect"])]
     page.get_by_label("Core only").check()
     assert set(listed(page)) == {row["gene"] for row in rows if row["core"]}
     page.get_by_label("Core only").uncheck()
@@ -177,6 +177,8 @@ def test_many_classes_on_a_narrow_screen(page, server, finished, tmp_path):
     picker.select_option(index=3)
     expect(page.locator("figure:has(select) .xtitle")).to_contain_text("third")
 
+    table = page.get_by_role("region", name="Selected genes")
+    assert table.evaluate("(table) => table.scrollWidth <= table.clientWidth")
     expect(card(page)).to_be_hidden()
     gene = page.locator("#genes tbody button").nth(2)
     gene.press("Enter")

@@ -35,7 +35,7 @@ def test_a_file_becomes_figures_and_a_gene_list(page, hostile_file):
     button(page, "Start").click()
 
     expect(page.locator(".verdict.good, .verdict.caution")).to_contain_text("16 genes")
-    expect(page.locator("#genes")).to_contain_text(f"Up means higher in {ITALIC}")
+    expect(page.locator("#genes tbody")).to_contain_text(f"up in {ITALIC}")
     expect(page.locator("#evidence").get_by_role("listitem").first).to_contain_text("loop")
     wait_for_figures(page)
     for title in MAIN_FIGURES:

@@ -12,9 +12,10 @@ from sklearn.metrics import balanced_accuracy_score
 
 from genesieve.comparison.result import Comparison
 from genesieve.downloads.catalogue import offered
-from genesieve.downloads.folder import NAMES, check_folder
+from genesieve.downloads.folder import NAMES, check_folder, save
 from genesieve.downloads.spreadsheet import csv_bytes
 from genesieve.errors import InputError
+from genesieve.pathways import GeneSet, Library, enrich
 from genesieve.result import Result
 from tests.results.names import FORMULA
 
@@ -183,6 +184,15 @@ def test_a_run_and_a_comparison_of_one_study_share_a_report(two, many, compariso
     many.save(tmp_path)
     assert "Majority class" not in report()
     assert Comparison.load(tmp_path).rows == comparison.rows
+
+
+def test_a_comparison_leaves_the_runs_pathways_in_the_report(two, comparison, tmp_path):
+    save(two, tmp_path, [enrich(two, Library("mine.gmt", [GeneSet("SPLICING", "", ["SEPT2", "SYM30"])]))])
+    comparison.save(tmp_path)
+    assert "SPLICING" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "pathways-1.csv" in ZipFile(tmp_path / "results.zip").namelist()
+    two.save(tmp_path)
+    assert not list(tmp_path.glob("pathways*"))
 
 
 def test_saving_loads_no_heavy_library(two, tmp_path):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -41,6 +43,24 @@ def test_a_gene_that_was_not_selected_has_a_card_with_its_expression(two, study)
         [drawn[sample] for sample in study.samples], study.values[:, column], atol=1e-3
     )
     assert card.description == study.descriptions[column] and card.ncbi.endswith(f"term=SYM{column}")
+
+
+def test_a_filtered_gene_is_told_the_selected_gene_most_like_it(two, study):
+    column = next(j for j in range(22, 60) if fates.fates(two, [j])[0].fate == "filtered")
+    r = np.corrcoef(study.values[:, column], two.explanation.z.T)[0, 1:]
+    nearest = np.abs(r).argmax()
+    sentence = fates.gene_card(two, study, study.genes[column]).sentence.replace("−", "-")
+    assert sentence.endswith(f"at rank {nearest + 1} (r = {r[nearest]:.2f}).")
+
+
+@pytest.mark.parametrize(
+    ("gene", "term"),
+    [("ENSG00000091831.21", "ENSG00000091831"), ("X85116_rna1_s_at", "X85116"), ("AC004556.1", "AC004556.1")],
+)
+def test_ncbi_is_asked_for_the_accession_within_an_id(two, study, gene, term):
+    genes = [*study.genes[:20], gene, *study.genes[21:]]
+    renamed = two.model_copy(update={"study": two.study.model_copy(update={"genes": genes, "symbols": None})})
+    assert fates.gene_card(renamed, replace(study, genes=genes), gene).ncbi.endswith(f"term={term}")
 
 
 def test_cards_of_selected_constant_and_empty_genes(two, study):

@@ -5,7 +5,7 @@ import pytest
 
 from genesieve.report.methods import STEPS, citations, methods
 from genesieve.report.overview import overview
-from genesieve.report.tables import mistake_table
+from genesieve.report.tables import gene_table, mistake_table
 from genesieve.report.verdict import verdict
 from genesieve.result import PermutationTest
 from genesieve.selection.recipe import PRESETS, Recipe
@@ -66,6 +66,17 @@ def test_a_compact_panel_is_not_credited_with_the_score_of_larger_ones(two, nois
 
 def test_no_undefined_number_is_shown(result):
     assert "nan" not in overview(result).model_dump_json().replace("provenance", "")
+
+
+def test_a_genes_direction_names_the_class_that_its_effect_is_in(two, many, quantity):
+    for result in (two, many):
+        for row, z in zip(gene_table(result).rows, result.explanation.z.T, strict=True):
+            way, _, name = row["marker"].partition(" in ")
+            within = result.outcome.y == result.outcome.names.index(name)
+            higher = z[within].mean() > z[~within].mean()
+            assert (way == "up") == (row["effect"] > 0) == higher
+    assert len({row["marker"].partition(" in ")[2] for row in gene_table(many).rows}) > 2
+    assert {row["marker"] for row in gene_table(quantity).rows} <= {"up with label", "down with label"}
 
 
 def test_the_most_misclassified_sample_comes_first(two):

@@ -8,11 +8,12 @@ import hashlib
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from genesieve.comparison.methods import METHODS
 from genesieve.comparison.result import Comparison
@@ -22,6 +23,8 @@ from genesieve.pathways import Enrichment
 from genesieve.result import Result
 
 CHECKSUMS = "genesieve.sha256"
+PATHWAYS = "pathways.json"  # so that a comparison saved later can put them in the report again
+_ENRICHMENTS = TypeAdapter(list[Enrichment])
 LISTS = ["consensus", *(method.selector for method in METHODS.values())]
 NAMES = {
     Result: {REPORT, "results.zip", *OF_A_RUN},
@@ -43,16 +46,22 @@ def check_folder(folder: Path, kind: type[Result | Comparison]) -> None:
 def save(found: Result | Comparison, folder: Path, pathways: Sequence[Enrichment] = ()) -> None:
     """A run and a comparison of one study can share a folder, and then share its report."""
     ours = _ours(folder)
-    downloads = offered(found, pathways=pathways)
+    downloads = {name: each.content for name, each in offered(found, pathways=pathways).items()}
+    if pathways:
+        downloads[PATHWAYS] = partial(_ENRICHMENTS.dump_json, list(pathways))
     if other := _companion(found, folder, ours):
         result, comparison = (found, other) if isinstance(found, Result) else (other, found)
         assert isinstance(comparison, Comparison)
+        if other is result and PATHWAYS in ours:
+            pathways = _ENRICHMENTS.validate_json((folder / PATHWAYS).read_bytes())
         together = offered(result, comparison, pathways)
         downloads |= {
-            name: together[name] for name in (REPORT, "results.zip") if name in downloads or name in ours
+            name: together[name].content
+            for name in (REPORT, "results.zip")
+            if name in downloads or name in ours
         }
     _check(folder, downloads, ours)
-    files = {name: download.content() for name, download in downloads.items()}
+    files = {name: content() for name, content in downloads.items()}
     # What an earlier save of this kind left and this one does not replace would mislead, so it goes.
     kept = {
         name: checksum

@@ -39,9 +39,9 @@ def beeswarm(result: Result, output: int | None = None) -> Figure:
             "colorbar": style.colour_bar("Expression", tickvals=[-2, 2], ticktext=["low", "high"]),
         },
     }
-    which = f" The {len(genes)} {'that weigh most' if many else 'best-ranked'} of {len(result.genes)} genes."
+    which = f" Of {len(result.genes)} genes, the {len(genes)} {'that weigh most' if many else 'best-ranked'}."
     return style.figure(
-        f"How each gene moves the prediction{f' of {outcome.names[output]}' if many else ''}",
+        f"{f'{outcome.names[output]}: how' if many else 'How'} each gene moves the prediction",
         "Each point is a sample. Red on the right means that high expression points to "
         f"{toward(outcome, output)}."
         + (which if len(genes) < len(result.genes) else "")

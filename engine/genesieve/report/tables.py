@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from genesieve.figures.labels import METRICS, capital, counted, decimal, toward
-from genesieve.figures.style import shortened
 from genesieve.outcome import Outcome
 from genesieve.report.parts import Column, Table, table
 from genesieve.result import Gene, Result
@@ -13,52 +12,51 @@ from genesieve.result import Gene, Result
 MOST_MISTAKES = 10
 NAMING = [Column(key="gene", title="Gene"), Column(key="symbol", title="Symbol")]
 DESCRIPTION = Column(key="description", title="Description")
+RANKINGS = {
+    "forward": "Each gene is the one that adds most to those above it",
+    "intensity": "Genes are ranked by their intensity",
+}
 FREQUENCY = (
     "Frequency flatters: the folds share most of their samples, so even with shuffled labels some gene "
     "is often chosen in all of them."
 )
 
 
-def _marker(outcome: Outcome, gene: Gene) -> str:
-    if not gene.marker_of:
-        return ""
-    return f"{'up' if gene.effects[outcome.names.index(gene.marker_of)] > 0 else 'down'} in {gene.marker_of}"
+def marking(outcome: Outcome, gene: Gene) -> dict[str, Any]:
+    """Where the gene is up or down, and by how much. Of many classes, in the one that it sets apart best."""
+    output = outcome.names.index(gene.marker_of) if len(outcome.names) > 2 else outcome.up
+    way = "up" if gene.effects[output] > 0 else "down"
+    where = "in" if outcome.kind == "classes" else "with"
+    return {"marker": f"{way} {where} {outcome.names[output]}", "effect": gene.effects[output]}
 
 
 def gene_rows(result: Result) -> list[dict[str, Any]]:
     return [
         gene.model_dump(exclude={"stand_ins", "effects"})
         | {"compact": gene.rank <= result.compact.size, "stand_ins": len(gene.stand_ins)}
-        | {"marker": _marker(result.outcome, gene)}
+        | marking(result.outcome, gene)
         for gene in result.genes
     ]
 
 
-def _direction(outcome: Outcome) -> str:
-    if outcome.kind == "quantity":
-        return f"Up means that expression rises with {outcome.names[0]}."
-    rest = "the other classes" if len(outcome.names) > 2 else outcome.names[1 - outcome.up]
-    return f"Up means higher in {toward(outcome)} than in {rest}."
-
-
 def gene_columns(result: Result) -> list[Column]:
     outcome, many = result.outcome, len(result.outcome.names) > 2
-    effect = f"Pearson's correlation with {outcome.names[0]}."
-    if outcome.kind == "classes":
+    if outcome.kind == "quantity":
+        direction = f"Whether expression rises or falls as {outcome.names[0]} rises."
+        effect = f"Pearson's correlation with {outcome.names[0]}."
+    elif many:
+        direction = "In the class that the gene sets apart best, against the others."
+        effect = "Cohen's d: how far that class lies above the rest, in standard deviations."
+    else:
+        direction = f"Against {outcome.names[1 - outcome.up]}."
         effect = f"Cohen's d: how far {toward(outcome)} lies above the rest, in standard deviations."
     acted_on = "the class it moves most" if many else toward(outcome)
-    marker = Column(key="marker", title="Marker", help="The class that the gene sets apart best.")
     return [
         Column(key="rank", title="Rank", format="integer"),
         *NAMING,
         DESCRIPTION,
-        *([marker] if many else []),
-        Column(
-            key="direction",
-            title=f"In {shortened(toward(outcome), 12)}" if many else "Direction",
-            help=_direction(outcome),
-        ),
-        Column(key="effect_size", title="Effect", help=effect, format="decimal"),
+        Column(key="marker", title="Direction", help=direction),
+        Column(key="effect", title="Effect", help=effect, format="decimal"),
         Column(
             key="frequency",
             title="Frequency",
@@ -86,7 +84,12 @@ def gene_columns(result: Result) -> list[Column]:
             help="Its share of the final model's impact.",
             format="decimal",
         ),
-        Column(key="core", title="Core", help="Passes both thresholds in the final model.", format="flag"),
+        Column(
+            key="core",
+            title="Core",
+            help="Its correlation and its intensity both pass their thresholds.",
+            format="flag",
+        ),
     ]
 
 
@@ -94,7 +97,10 @@ def gene_table(result: Result) -> Table:
     title = (
         "Selected genes" if result.held_out.better_than_chance else "Selected genes (not better than chance)"
     )
-    caption = f"Best first. {_direction(result.outcome)} {FREQUENCY}"
+    caption = (
+        f"{RANKINGS[result.recipe['ranking']]}; the compact panel ends at rank {result.compact.size}. "
+        f"Core genes are those that the model of the whole list leans on most. {FREQUENCY}"
+    )
     return table("genes", title, caption, gene_columns(result), gene_rows(result))
 
 

@@ -23,10 +23,7 @@ const FATE_COLUMNS = [
 ];
 
 export function showGenes(page, path, main, chosen, signal) {
-  // The mark of a core gene stays in view when the last columns scroll out of it.
-  const order = ({ key, format }) => (key === "core" ? 1 : key === "rank" || format === "text" ? 0 : 2);
-  const columns = main.columns.toSorted((a, b) => order(a) - order(b));
-  const table = describedTable({ ...main, columns }, chosen, "No selected gene matches.");
+  const table = describedTable(main, chosen, "No selected gene matches.");
   fill(page.table, table.element);
 
   function filter() {

@@ -6,7 +6,7 @@ const collator = new Intl.Collator("en", { numeric: true });
 const compare = (a, b) => (typeof a === "string" ? collator.compare(a, b ?? "") : (a ?? -Infinity) - (b ?? -Infinity));
 
 /**
- * A column is {title, value(row), show?(row), help?, number?, ascending?, flexible?}: `value` sorts and copies,
+ * A column is {title, value(row), show?(row), key?, help?, number?, ascending?, flexible?}: `value` sorts and copies,
  * and `show` draws. Numbers align right and sort largest first, unless `ascending`.
  * A flexible column takes the width that the others leave.
  */
@@ -14,7 +14,7 @@ export class Table {
   constructor(label, columns, rows, { rowAttributes = () => ({}), empty = "Nothing to show." } = {}) {
     Object.assign(this, { columns: columns.filter(Boolean), rowAttributes, empty, body: h("tbody") });
     this.headers = this.columns.map((column) =>
-      h("th", { scope: "col", class: cellClass(column), title: column.help }, button(column.title, () => this.sortBy(column))),
+      h("th", { scope: "col", ...styled(column), title: column.help }, button(column.title, () => this.sortBy(column))),
     );
     const table = h("table", {}, h("thead", {}, h("tr", {}, this.headers)), this.body);
     this.element = scroller(label, table);
@@ -32,7 +32,7 @@ export class Table {
   show(rows) {
     const { sorted, sign, columns } = this;
     this.rows = sorted ? rows.toSorted((a, b) => sign * compare(sorted.value(a), sorted.value(b))) : rows;
-    const cells = (row) => columns.map((column) => h("td", { class: cellClass(column) }, (column.show ?? column.value)(row)));
+    const cells = (row) => columns.map((column) => h("td", styled(column), (column.show ?? column.value)(row)));
     const nothing = h("tr", {}, h("td", { colspan: columns.length, class: "muted" }, this.empty));
     fill(this.body, rows.length ? this.rows.map((row) => h("tr", this.rowAttributes(row), cells(row))) : nothing);
   }
@@ -50,7 +50,7 @@ export function pasteable(value) {
   return value.replace(/\s+/g, " ").replace(/^(?=\s*[=+\-@"])/, "'");
 }
 
-const cellClass = (column) => (column.number ? "number" : column.flexible && "flexible");
+const styled = (column) => ({ class: column.number ? "number" : column.flexible && "flexible", "data-key": column.key });
 
 const scroller = (label, table) => h("div", { class: "scroller", role: "region", "aria-label": label, tabindex: 0 }, table);
 

@@ -5,7 +5,7 @@ import { fixed, percent } from "./format.js";
 import { Table } from "./table.js";
 
 const FORMATS = {
-  text: (value) => h("span", { class: "clipped", title: value.length > 30 && value }, value),
+  text: (value) => h("span", { class: "clipped", title: value.length > 16 && value }, value),
   integer: String,
   decimal: (value) => fixed(value, 3),
   percent: (value) => percent(value),
@@ -16,6 +16,7 @@ const FORMATS = {
 export function describedTable({ title, columns, rows }, chosen, empty) {
   const linked = chosen && columns.find(({ key }) => key === "gene" || key === "sample")?.key;
   const column = (described) => ({
+    key: described.key,
     title: described.title,
     help: described.help,
     number: !["text", "flag"].includes(described.format),
