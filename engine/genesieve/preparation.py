@@ -9,19 +9,29 @@ from genesieve.records import Array, Floats, Record
 from genesieve.settings import Scale
 
 LARGEST_LOGGED = 40  # no logged expression value comes near 2**40
+LONGEST_TAIL = 20  # nor is one this many times the mean, as small values on a linear scale are
+FEWEST_COUNTED = 100  # genes; the sum of fewer is no library size, and dividing by it makes false markers
 MOST_MISSING = 0.5
 
 
 def guess_scale(values: Array) -> Scale:
     """Tell counts, raw intensities and logged values apart. `values` is samples x genes."""
     present = values.size - np.count_nonzero(np.isnan(values))
-    if np.count_nonzero(np.abs(values) > LARGEST_LOGGED) <= 0.001 * present:
+    signed = (values < 0).any()
+    small = np.count_nonzero(np.abs(values) > LARGEST_LOGGED) <= 0.001 * present
+    if small and (signed or not _long_tailed(values)):
         return "logged"
-    if (values < 0).any():
+    if signed or values.shape[1] < FEWEST_COUNTED:
         return "intensities"
     # Estimated counts can be fractional, but like all counts they have many exact zeros.
     whole = np.count_nonzero(values == np.rint(values)) > present / 2
     return "counts" if whole or np.count_nonzero(values == 0) > 0.02 * present else "intensities"
+
+
+def _long_tailed(values: Array) -> bool:
+    positives = np.count_nonzero(values > 0)
+    mean = np.fmax(values, 0).sum(dtype=np.float64) / max(positives, 1)
+    return bool(np.count_nonzero(values > float(LONGEST_TAIL * mean)) > 0.001 * positives)
 
 
 class Transform(Record):
@@ -82,9 +92,11 @@ class Prepared:
 
 
 def prepare(values: Array, scale: Scale | None = None) -> Prepared:
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    if np.isinf([low, high]).any():
+        raise InputError("Some values are infinite, as the log of 0 is: make them finite, or NaN if missing.")
     transform = Transform.fit(values, scale)
-    varies = np.fmax.reduce(values) > np.fmin.reduce(values)
-    genes = np.flatnonzero(varies & (np.isnan(values).mean(0) <= MOST_MISSING))
+    genes = np.flatnonzero((high > low) & (np.isnan(values).mean(0) <= MOST_MISSING))
     if not len(genes):
         raise InputError(
             "Every gene is constant or mostly missing: check that this is the expression matrix."

@@ -8,6 +8,7 @@ rng = np.random.default_rng(0)
 LOGGED = rng.normal(8, 2, (20, 300)).astype("float32")
 COUNTS = rng.poisson(2 ** (LOGGED - 2)).astype("float32")
 SUBTRACTED = (2**LOGGED - 100).round()
+SKEWED = rng.lognormal(0, 2.5, (20, 300)).astype("float32")
 
 
 @pytest.mark.parametrize(
@@ -19,6 +20,10 @@ SUBTRACTED = (2**LOGGED - 100).round()
         (COUNTS * 1.1 * (LOGGED > 5), "counts"),
         (2**LOGGED, "intensities"),
         (SUBTRACTED, "intensities"),
+        (np.log2(1 + SKEWED), "logged"),
+        (1 / (1 + 2 ** (8 - LOGGED)), "logged"),
+        (SKEWED / SKEWED.sum(1, keepdims=True), "intensities"),
+        (SKEWED * (SKEWED > 0.1) / SKEWED.sum(1, keepdims=True), "counts"),
     ],
 )
 def test_the_scale_is_guessed(values, scale):
@@ -29,6 +34,19 @@ def test_the_scale_is_guessed(values, scale):
 def test_counts_become_log_cpm():
     expected = np.log2(1e6 * COUNTS / COUNTS.sum(1, keepdims=True) + 1)
     assert np.allclose(prepare(COUNTS).transform(COUNTS), expected, atol=1e-4)
+
+
+def test_a_small_panels_markers_do_not_spread_to_its_other_genes():
+    panel = rng.poisson(500, (40, 12)).astype("float32")
+    panel[:20, :6] *= 4
+    z = prepare(panel).z
+    assert (z[:20, :6].mean(0) > 0.9).all() and (abs(z[:20, 6:].mean(0)) < 0.5).all()
+
+
+@pytest.mark.parametrize("value", [np.inf, -np.inf])
+def test_an_infinite_value_is_refused(value):
+    with pytest.raises(InputError, match="infinite"):
+        prepare(np.where(LOGGED > 14, value, LOGGED))
 
 
 def test_intensities_keep_their_order_and_double_by_steps_of_one():

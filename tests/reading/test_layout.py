@@ -314,7 +314,8 @@ def test_empty_samples_go_and_empty_genes_stay(read):
 
 
 def test_the_scale_is_guessed_and_can_be_set(read):
-    assert [read(with_columns(counts=counts)).scale for counts in (True, False)] == ["counts", "logged"]
+    scales = [read(with_columns(genes=100, counts=counts)).scale for counts in (True, False)]
+    assert scales == ["counts", "logged"]
     assert read("gene,S1,S2\nTP53,-214,1500\nMYC,88,-30\n").scale == "intensities"
     assert review(read(WIDE, scale="counts")).scale == "counts"
 
