@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from genesieve.records import Array, Record
 from genesieve.settings import Scale
 
 FORMAT_VERSION = 1
+MOST_NUMBERED_CLASSES = 10
 
 
 class Source(Record):
@@ -62,6 +63,8 @@ class Reading(Record):
 
 @dataclass(frozen=True)
 class Dataset:
+    """`read` makes one, or make it from arrays, lists and pandas objects, which are taken by position."""
+
     values: Array  # float32, samples x genes, as in the file; NaN where missing
     samples: list[str]
     genes: list[str]
@@ -75,6 +78,24 @@ class Dataset:
     source: Source = field(default_factory=Source)
     columns: dict[str, list[str]] = field(default_factory=dict)  # a value a sample; "" where missing
     reading: Reading = field(default_factory=Reading)
+
+    def __post_init__(self) -> None:
+        try:
+            values = np.asarray(self.values, np.float32)
+            samples, genes = values.shape
+        except (TypeError, ValueError):
+            raise InputError("The values are not a matrix of numbers: give samples x genes.") from None
+        object.__setattr__(self, "values", values)
+        lengths = dict.fromkeys(("samples", "labels", "subjects", "batches"), samples)
+        for name, length in (lengths | dict.fromkeys(("genes", "symbols", "descriptions"), genes)).items():
+            if (given := getattr(self, name)) is None:
+                continue
+            if len(given) != length:
+                raise InputError(
+                    f"There are {len(given)} {name} for values of {samples} samples x {genes} genes: "
+                    f"give {length}, or transpose the values."
+                )
+            object.__setattr__(self, name, _labels(given) if name == "labels" else list(map(str, given)))
 
     @cached_property
     def scale(self) -> Scale:
@@ -103,6 +124,27 @@ class Dataset:
         rest["source"] = Source.model_validate(rest["source"])
         rest["reading"] = Reading.model_validate(rest["reading"])
         return cls(values=np.asarray(np.load(folder / "values.npy", mmap_mode="r")), **rest)
+
+
+def are_class_numbers(numbers: Array) -> bool:
+    return len(np.unique(numbers)) <= MOST_NUMBERED_CLASSES and bool((numbers == np.rint(numbers)).all())
+
+
+def is_categorical(labels: Any) -> bool:
+    """Whether pandas has them as classes, whatever they look like."""
+    return str(getattr(labels, "dtype", "")) == "category"
+
+
+def _labels(given: Any) -> Array:
+    """Floats, and integers of many values, are a quantity. A missing class is empty."""
+    labels = np.array(list(given))
+    measured = labels.dtype.kind == "f" or (labels.dtype.kind in "iu" and not are_class_numbers(labels))
+    if measured and not is_categorical(given):
+        return labels.astype(float)
+    missing = "nan", "None", "<NA>"
+    return np.array(
+        ["" if not isinstance(each, str) and str(each) in missing else str(each) for each in given]
+    )
 
 
 def _plain(value: Record | Array) -> object:

@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-import numpy as np
 from pydantic import Field
 
 from genesieve.dataset import Dataset
@@ -17,9 +16,11 @@ def outcome_of(data: Dataset, up: str | None = None) -> Outcome:
     if data.labels is None:
         message = "The study has no labels: name the column that holds them."
         raise InputError(message, "label", data.reading.label_choices)
-    labels = np.asarray(data.labels)
+    labels = data.labels
     if labels.dtype.kind != "f":
-        return Classes.of(labels.astype(str), up)
+        if (labels == "").any():
+            raise InputError("Some samples have no label: leave them out.")
+        return Classes.of(labels, up)
     if up is not None:
         raise InputError(
             "The label is a quantity, which has no class of interest: leave it out.", option="up"
