@@ -92,10 +92,11 @@ class Job(ABC, Generic[S, O, R]):
 @contextmanager
 def _deaf_to_ctrl_c() -> Iterator[None]:
     """Processes started meanwhile stay so: this one stops them, and they print no traceback."""
-    if threading.current_thread() is not threading.main_thread():
+    handler = signal.getsignal(signal.SIGINT)  # None where a host, such as R, has set its own
+    if handler is None or threading.current_thread() is not threading.main_thread():
         yield
         return
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
         yield
     finally:

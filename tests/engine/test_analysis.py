@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 from dataclasses import replace
@@ -70,6 +71,12 @@ def test_the_selector_and_any_number_of_workers_agree(result):
     data = planted()
     assert np.array_equal(GeneSieve(4).fit(data.values, data.labels).selected_, result.model.genes)
     assert quick(data, n_genes=4, workers=2).model_dump_json() == result.model_dump_json()
+
+
+def test_workers_start_where_python_does_not_own_ctrl_c(result, monkeypatch):
+    monkeypatch.setattr(signal, "getsignal", lambda _: None)
+    monkeypatch.delattr(signal, "signal")
+    assert quick(planted(), n_genes=4, workers=2).held_out == result.held_out
 
 
 def test_the_order_of_samples_changes_no_score(result):
@@ -173,6 +180,24 @@ def test_a_batch_that_is_the_label_cannot_be_left_out():
     data = planted()
     batches = quick(replace(data, batches=list(data.labels)), repeats=1).batches
     assert batches.confounded and batches.held_out is None and len(batches.skipped) == 2
+
+
+def test_batches_of_one_class_alone_give_no_score():
+    batches = ["small" if i < 10 and i % 2 else "main" for i in range(40)]
+    check = quick(replace(planted(), batches=batches), repeats=1).batches
+    assert check.held_out is None and check.skipped == ["main"]
+
+
+def test_a_batch_for_every_sample_is_refused():
+    with pytest.raises(InputError, match="batch of its own"):
+        quick(replace(planted(), batches=planted().samples))
+
+
+def test_the_estimate_counts_the_batches():
+    plain, batched = (
+        Analysis(replace(planted(), batches=batches), Settings()) for batches in (None, np.arange(40) // 4)
+    )
+    assert batched.seconds / len(batched.parts) == pytest.approx(plain.seconds / len(plain.parts))
 
 
 def test_the_loop_says_when_it_stops_short():

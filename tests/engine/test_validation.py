@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import binomtest
+from scipy.stats import binomtest, f_oneway
 from sklearn import metrics
 
 from benchmarks.shuffles import DESIGNS, claims_with_an_f_test
@@ -59,6 +59,23 @@ def test_the_interval_of_r2_covers_the_truth():
         low, high = Quantity(y=signal + noise, names=["y"]).interval(signal[:, None], np.arange(60))
         covered += low < 0.5 < high
     assert 0.92 < covered / 400 < 0.98
+
+
+def test_the_interval_of_r2_is_the_same_in_any_units():
+    y, noise = np.random.default_rng(0).normal(size=(2, 50))
+    plain, tiny = (
+        Quantity(y=y * unit, names=["y"]).interval((y + noise)[:, None] * unit, np.arange(50))
+        for unit in (1, 1e-18)
+    )
+    assert tiny == pytest.approx(plain)
+
+
+def test_a_quantity_against_batches_is_a_one_way_anova():
+    batches = np.arange(30) % 4
+    y = np.random.default_rng(0).normal(size=30) + batches / 3
+    p_value = Quantity(y=y, names=["y"]).against(batches)[2]
+    assert p_value == pytest.approx(f_oneway(*(y[batches == batch] for batch in range(4))).pvalue)
+    assert Quantity(y=batches, names=["y"]).against(batches)[1:] == pytest.approx((1, 0))
 
 
 @pytest.mark.parametrize(("right", "trials"), [(0, 10), (7, 12), (40, 40)])
@@ -120,8 +137,11 @@ def test_noise_is_seldom_called_better_than_chance(design):
     [
         (None, "no labels"),
         (["a"] * 12, "one class"),
-        (["a"] * 9 + ["b"] * 3, "at least 5 samples in each class, but 'b' has 3"),
-        (np.arange(12.0), "at least 15 samples, but there are 12"),
+        (["a"] * 9 + ["b"] * 3, "at least 5 samples in each class, but 'b' has 3: validate in 3 folds"),
+        (["a"] * 10 + ["b"] * 2, "'b' has 2: add samples"),
+        (["a", "b"] * 5 + [None, np.nan], "have no label"),
+        (1e9 + np.arange(12.0), "subtract 1000000000 from"),
+        (np.arange(12.0), "at least 15 samples, but there are 12: validate in 4 folds"),
         (np.ones(12), "has the label 1"),
     ],
 )
@@ -131,7 +151,16 @@ def test_a_study_that_cannot_be_validated_is_refused(labels, message):
 
 
 @pytest.mark.parametrize(
-    ("names", "up"), [(["Tumor", "normal"], "Tumor"), (["0", "1"], "1"), (["KO", "WT"], "KO")]
+    ("names", "up"),
+    [
+        (["Tumor", "normal"], "Tumor"),
+        (["0", "1"], "1"),
+        (["KO", "WT"], "KO"),
+        (["cases", "controls"], "cases"),
+        (["mutant", "wild-type"], "mutant"),
+        (["ER+", "ER-"], "ER+"),
+        (["drug", "placebo"], "drug"),
+    ],
 )
 def test_up_is_by_default_not_the_control(names, up):
     outcome = outcome_of(replace(planted(2, 12), labels=np.array(names)))

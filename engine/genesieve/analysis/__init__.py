@@ -32,7 +32,9 @@ class Analysis(Job[Settings, Part, Result]):
 
     @property
     def seconds(self) -> float:
-        return estimate_seconds(len(self.data.samples), len(self.data.genes), self.settings)
+        return estimate_seconds(
+            len(self.data.samples), len(self.data.genes), self.settings, len(self.batch_folds)
+        )
 
     def _compute(self, part: str, progress: Progress) -> Part:
         from genesieve.analysis import fitting
@@ -59,9 +61,9 @@ def analyze(
     return Analysis(data, Settings.of(**settings)).run(workers, progress)
 
 
-def estimate_seconds(samples: int, genes: int, settings: Settings) -> float:
+def estimate_seconds(samples: int, genes: int, settings: Settings, batches: int = 0) -> float:
     """A rough time for a whole run on one core."""
-    fits = 1 + settings.folds * settings.repeats * (1 + settings.permutations)
+    fits = 1 + batches + settings.folds * settings.repeats * (1 + settings.permutations)
     networks = (0.4 + samples / 120) if settings.preset == "paper" else (0.05 + samples / 2500)
     explaining = samples / 4 if settings.explainer == "kernel" else 0
     return fits * ((networks + explaining) * max(settings.n_genes, 20) / 50 + samples * genes / 5e7)

@@ -10,7 +10,8 @@ from genesieve.records import Array, Indices, Record
 from genesieve.validation.intervals import wilson
 
 REFERENCE = re.compile(
-    r"\b(normal|control|ctrl|healthy|benign|neg|negative|no|non|wt|wild ?type|untreated|vehicle|mock)\b"
+    r"\b(normals?|controls?|ctrl|ctl|healthy|benign|adjacent|unaffected|uninfected|neg|negative|no|non"
+    r"|wt|wild.?type|untreated|vehicle|dmso|placebo|sham|mock|baseline)\b|-$"
 )
 FEWEST_SUBJECTS = 3
 
@@ -50,9 +51,11 @@ class Classes(Record):
             unit = "samples" if subjects.max() + 1 == len(subjects) else "subjects"
             listed = ", ".join(f"{name!r} has {n}" for name, n in list(small.items())[:6])
             more = f" (and {len(small) - 6} more classes fall short)" if len(small) > 6 else ""
+            least = min(small.values())
+            fewer = f"validate in {least} folds, " if least >= FEWEST_SUBJECTS else ""
             raise InputError(
                 f"Validating in {folds} folds needs at least {needed} {unit} in each class, "
-                f"but {listed}{more}: add {unit}, or drop or merge the small classes.",
+                f"but {listed}{more}: {fewer}add {unit}, or drop or merge the small classes.",
                 "drop",
                 list(small),
             )

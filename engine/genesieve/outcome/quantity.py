@@ -9,6 +9,7 @@ from genesieve.records import Array, Doubles, Record
 from genesieve.validation.intervals import r2_interval
 
 SUBJECTS_A_FOLD = 3
+FINEST = 1e-6  # of a label's size: the least spread that predictions, in float32, can follow
 
 
 class Quantity(Record):
@@ -24,17 +25,26 @@ class Quantity(Record):
 
     # Folds
 
-    def check(self, subjects: Array, folds: int) -> None:
+    def check_labels(self) -> None:
         if not np.isfinite(self.y).all():
             raise InputError("Some labels are not finite numbers: leave those samples out.")
         if np.ptp(self.y) == 0:
             raise InputError(f"Every sample has the label {self.y[0]:g}: choose another label.", "label")
+        if self.y.std() < FINEST * np.abs(self.y).max():
+            raise InputError(
+                f"The labels differ too little beside their size: subtract {self.y.min():.15g} from them all."
+            )
+
+    def check(self, subjects: Array, folds: int) -> None:
+        self.check_labels()
         needed, count = SUBJECTS_A_FOLD * folds, self.most_folds(subjects)
         if count < needed:
             unit = "samples" if count == len(subjects) else "subjects"
+            most = count // SUBJECTS_A_FOLD
+            fewer = f"validate in {most} folds, or " if most >= 2 else ""
             raise InputError(
                 f"Validating a quantity in {folds} folds needs at least {needed} {unit}, "
-                f"but there are {count}: add {unit}."
+                f"but there are {count}: {fewer}add {unit}."
             )
 
     def most_folds(self, subjects: Array) -> int:
@@ -126,8 +136,9 @@ class Quantity(Record):
 
     def against(self, batches: Array) -> tuple[Array, float, float]:
         """The label's mean by batch, with the correlation ratio and a one-way ANOVA's p-value."""
-        from scipy.stats import f_oneway
+        from scipy.special import betaincc
 
-        groups = [self.y[batches == batch] for batch in range(batches.max() + 1)]
-        means = np.array([group.mean() for group in groups])
-        return means[:, None], float(means[batches].std() / self.y.std()), float(f_oneway(*groups).pvalue)
+        means = np.bincount(batches, self.y) / np.bincount(batches)
+        share = min(float(means[batches].var() / self.y.var()), 1.0)
+        p_value = betaincc((len(means) - 1) / 2, (len(batches) - len(means)) / 2, share)
+        return means[:, None], share**0.5, float(p_value)

@@ -20,6 +20,8 @@ def batch_folds(data: Dataset, design: Design) -> dict[str, Fold]:
     batches, folds = np.array(data.batches), {}
     if len(set(data.batches)) < 2:
         raise InputError("Every sample is of one batch: choose another batch column, or none.", "batch")
+    if len(set(data.batches)) == len(batches):
+        raise InputError("Every sample is a batch of its own: choose another batch column, or none.", "batch")
     for name in sorted(set(data.batches)):
         test = np.flatnonzero(batches == name)
         train = np.flatnonzero(~np.isin(design.subjects, design.subjects[test]))
@@ -35,13 +37,15 @@ def check_batches(data: Dataset, design: Design, predictions: Sequence[Array]) -
     names, batches = np.unique(data.batches, return_inverse=True)
     table, association, p_value = design.outcome.against(batches)
     folds = batch_folds(data, design)
+    # One class alone is predicted perfectly by always answering it.
+    can_score = len({label for fold in folds.values() for label in design.outcome.y[fold.test]}) > 1
     return BatchCheck(
         batches=names.tolist(),
         table=table,
         association=association,
         p_value=p_value,
         confounded=association >= STRONG and p_value < SIGNIFICANT,
-        held_out=design.evaluate(design.pool(predictions, list(folds.values()))) if folds else None,
+        held_out=design.evaluate(design.pool(predictions, list(folds.values()))) if can_score else None,
         skipped=[name for name in names.tolist() if name not in folds],
     )
 

@@ -28,6 +28,6 @@ def r2_interval(errors: Array, deviations: Array) -> tuple[float, float]:
 
     1 - R² is a ratio of two means; the delta method gives the interval of its logarithm.
     """
-    error, deviation = errors.mean() + 1e-30, deviations.mean() + 1e-30
+    error, deviation = errors.mean() or 1e-300, deviations.mean() or 1e-300
     reach = np.exp(margin(errors / error - deviations / deviation))
     return float(1 - error / deviation * reach), float(1 - error / deviation / reach)
