@@ -49,6 +49,18 @@ def test_the_names_of_the_classes_do_not_change_the_genes(preset):
     assert np.array_equal(named.selected_, numbered.selected_)
 
 
+def test_many_numbered_classes_are_classes_when_categorical():
+    data, codes = planted(samples=48), np.arange(48) % 12
+    named = GeneSieve(5).fit(data.values, codes.astype(str)).selected_
+    assert np.array_equal(GeneSieve(5).fit(data.values, pd.Categorical(codes)).selected_, named)
+    assert np.array_equal(GeneSieve(5, outcome="classes").fit(data.values, codes / 2).selected_, named)
+
+
+def test_a_quantity_that_does_not_vary_is_refused():
+    with pytest.raises(InputError, match="has the label 2"):
+        GeneSieve().fit(planted().values, np.full(40, 2.5))
+
+
 def test_in_a_pipeline_with_named_columns():
     data = planted()
     frame = pd.DataFrame(data.values, columns=data.genes)
@@ -84,13 +96,21 @@ def test_asking_for_a_card_that_is_not_there():
         GeneSieve(device="cuda").fit(data.values, data.labels)
 
 
-def test_a_full_card_falls_back_with_a_note(monkeypatch):
+@pytest.mark.parametrize(
+    "error",
+    [
+        torch.OutOfMemoryError(),
+        torch.AcceleratorError("CUDA error: out of memory"),
+        RuntimeError("CUDA error: CUBLAS_STATUS_ALLOC_FAILED when calling `cublasCreate(handle)`"),
+    ],
+)
+def test_a_full_card_falls_back_with_a_note(monkeypatch, error):
     data, real, calls = planted(), loop.ridge, []
 
     def full_at_first(*arguments):
         calls.append(1)
         if len(calls) == 1:
-            raise torch.OutOfMemoryError
+            raise error
         return real(*arguments)
 
     monkeypatch.setattr(loop, "ridge", full_at_first)

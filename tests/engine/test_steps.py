@@ -130,6 +130,15 @@ def test_a_stack_trains_as_plain_torch_does(widths, logits, linear, decay):
         assert torch.allclose(stack(x)[index].T, network(x[index].T), atol=1e-4)
 
 
+@pytest.mark.parametrize("logits", [True, False])
+def test_training_stays_on_its_device(logits):
+    # The meta device holds no values, so reading one back, or mixing in a tensor of the host, raises.
+    meta = torch.device("meta")
+    stack = Stack((6, 8, 3), 2, np.random.default_rng(0), meta)
+    stack.train(*(torch.empty(2, rows, 20, device=meta) for rows in (6, 3, 1)), logits, 2, 1e-2, 0.01)
+    assert stack.parameters.device == meta
+
+
 @pytest.mark.parametrize("widths", [(7, 16, 2), (7, 12, 6, 3), (7, 5, 1)])
 def test_deep_shap_is_shaps_deep_explainer(widths):
     rng = np.random.default_rng(0)

@@ -24,6 +24,13 @@ def choose_device(setting: str, values: int) -> torch.device:
     return torch.device("cpu")
 
 
+def is_out_of_memory(error: RuntimeError) -> bool:
+    """Only torch's allocator has its own error: a full card also fails in starting CUDA or cuBLAS."""
+    return isinstance(error, torch.OutOfMemoryError) or any(
+        words in str(error) for words in ("CUDA error: out of memory", "_STATUS_ALLOC_FAILED")
+    )
+
+
 @cache
 def _pools() -> Any:
     import scipy.linalg  # noqa: F401  # it brings its own BLAS, which must be loaded to be found

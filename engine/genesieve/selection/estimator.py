@@ -9,6 +9,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
+from genesieve.dataset import are_class_numbers, is_categorical
 from genesieve.errors import InputError
 from genesieve.options import ReadOptions
 from genesieve.outcome import Classes, Outcome, Quantity
@@ -17,8 +18,6 @@ from genesieve.selection.device import one_thread
 from genesieve.selection.sieve import Training, select
 from genesieve.settings import Settings
 
-MOST_NUMBERED_CLASSES = 10
-
 
 class GeneSieve(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     """Selects `n_genes` columns of a samples x genes matrix, which it prepares itself.
@@ -26,6 +25,9 @@ class GeneSieve(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     The parameters are those of `Settings`, with `random_state` for the seed, and `scale` and `outcome`
     as in `genesieve.read`. After `fit`, `selected_` holds the columns, best first, and `model_` the
     final network. It reports no accuracy: cross-validate a Pipeline, or call `genesieve.analyze`.
+
+    Numbers in `y` are classes when they are whole and of at most 10 values, and otherwise a quantity,
+    unless `y` is categorical or `outcome` says which.
     """
 
     def __init__(
@@ -56,6 +58,7 @@ class GeneSieve(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(2**31)
         settings = Settings.of(seed=seed, **given)
+        kind = options.outcome or ("classes" if is_categorical(y) else None)
         X, y = validate_data(
             self, X, y, dtype=np.float32, ensure_all_finite="allow-nan", ensure_min_samples=2
         )
@@ -65,9 +68,7 @@ class GeneSieve(SelectorMixin, BaseEstimator):  # type: ignore[misc]
             raise InputError("All samples are of one subject: give at least two groups.")
         ids = getattr(self, "feature_names_in_", None)
         with one_thread():
-            self.model_ = select(
-                Training(X, _outcome(y, options.outcome), subjects, options.scale, ids), settings
-            ).model
+            self.model_ = select(Training(X, _outcome(y, kind), subjects, options.scale, ids), settings).model
         self.selected_ = self.model_.genes
         return self
 
@@ -84,11 +85,13 @@ class GeneSieve(SelectorMixin, BaseEstimator):  # type: ignore[misc]
 
 def _outcome(y: Array, kind: str | None) -> Outcome:
     if kind is None and y.dtype.kind in "fiu":
-        few_whole = len(np.unique(y)) <= MOST_NUMBERED_CLASSES and (y == np.rint(y)).all()
-        kind = "classes" if few_whole else "quantity"
+        kind = "classes" if are_class_numbers(y) else "quantity"
     if kind == "quantity":
-        return Quantity(y=y, names=["y"])
-    check_classification_targets(y)
+        quantity = Quantity(y=y, names=["y"])
+        quantity.check_labels()
+        return quantity
+    if kind is None:
+        check_classification_targets(y)
     if len(np.unique(y)) < 2:
         raise InputError("Every sample is of one class: give at least two.")
     return Classes.of(y)

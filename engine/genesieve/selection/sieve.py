@@ -13,7 +13,7 @@ from genesieve.outcome import Outcome
 from genesieve.preparation import Scaler, prepare
 from genesieve.records import Array
 from genesieve.selection.clusters import Clusters, Components, Stars
-from genesieve.selection.device import choose_device
+from genesieve.selection.device import choose_device, is_out_of_memory
 from genesieve.selection.explain import background_of, deep_shap, kernel_shap
 from genesieve.selection.filter import anova, ridge
 from genesieve.selection.order import canonical_order, numbered_as_met
@@ -159,7 +159,9 @@ def select(training: Training, settings: Settings, progress: Progress = unwatche
     """Select genes and train the final model."""
     try:
         return Sieve(training, settings, choose_device(settings.device, training.values.size), progress).run()
-    except torch.OutOfMemoryError:
-        again = Sieve(training, settings, torch.device("cpu"), progress)
-        again.note = "The graphics card ran out of memory, so some fits were done on the CPU."
+    except RuntimeError as error:
+        if not is_out_of_memory(error):
+            raise
+    again = Sieve(training, settings, torch.device("cpu"), progress)
+    again.note = "The graphics card ran out of memory, so some fits were done on the CPU."
     return again.run()
