@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from fastapi import APIRouter, Response
 from pydantic import BaseModel
@@ -17,6 +17,8 @@ from genesieve_backend import store
 from genesieve_backend.dependencies import FinishedRun
 from genesieve_backend.errors import not_found
 from genesieve_backend.uploads import Upload
+
+R = TypeVar("R", bound=BaseModel)
 
 WHOLE, BRIEF = "whole.json", "brief.json"
 CSV: dict[int | str, dict[str, Any]] = {200: {"content": {"text/csv": {"schema": {"type": "string"}}}}}
@@ -63,6 +65,10 @@ class Attachments:
         except FileNotFoundError:
             pass
         raise not_found(self.noun)
+
+    def all(self, run: Path, record: type[R]) -> list[R]:
+        """Oldest first, for the report."""
+        return [record.model_validate_json(self.read(run, each["id"])) for each in self.briefs(run)[::-1]]
 
     def whole(self, run: Path, attachment_id: str) -> Response:
         return Response(self.read(run, attachment_id), media_type="application/json")

@@ -85,6 +85,18 @@ def test_the_report_takes_the_newest_comparison_of_the_same_reading_and_the_path
     assert {"pathways-1.csv", "comparison.csv"} <= set(archive.namelist())
 
 
+def test_the_report_and_the_zip_take_in_an_external_validation(client, matrix):
+    run = f"/api/runs/{finish(client, serving.upload(client, matrix), **QUICK)}"
+    made = ok(client.post(f"{run}/predictions", files={"matrix": ("cohort.csv", matrix.read_bytes())}))
+    archive = ZipFile(io.BytesIO(client.get(f"{run}/results.zip").content))
+    assert (
+        archive.read("predictions-1.csv")
+        == client.get(f"{run}/predictions/{made['id']}/predictions.csv").content
+    )
+    report = archive.read("report.html").decode()
+    assert all(words in report for words in ("cohort.csv", *made["summary"], "Predicted case"))
+
+
 def test_another_users_run_cannot_be_set_beside_ones_own(client, matrix, run, monkeypatch):
     monkeypatch.setitem(client.headers, "Authorization", serving.colleague(client)["Authorization"])
     own = finish(client, serving.upload(client, matrix), **QUICK)

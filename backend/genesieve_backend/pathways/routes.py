@@ -3,13 +3,14 @@ from fastapi import APIRouter, Response
 from genesieve.errors import InputError
 from genesieve.pathways import Enrichment, EnrichmentSummary
 from genesieve_backend.apart import apart
-from genesieve_backend.attachments import Attached
+from genesieve_backend.attachments import Attached, Attachments
 from genesieve_backend.dependencies import FinishedRun
 from genesieve_backend.pathways.enriching import enriched
-from genesieve_backend.pathways.stored import STORED
 from genesieve_backend.uploads import Uploaded, form
 
 router = APIRouter(prefix="/api/runs/{run_id}/pathways", tags=["Pathways"])
+
+STORED = Attachments("pathways", "pathway analysis", long_field="pathways")
 
 FILES = {"gmt": "Gene sets: a line each, with tabs between its name, a description and its gene symbols."}
 

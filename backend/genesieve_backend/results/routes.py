@@ -13,6 +13,7 @@ from genesieve.downloads.catalogue import Download, offered
 from genesieve.errors import InputError
 from genesieve.figures import samples
 from genesieve.figures.gallery import gallery
+from genesieve.pathways import Enrichment
 from genesieve.report.overview import Overview, overview
 from genesieve_backend.datasets.studies import review_of
 from genesieve_backend.dependencies import (
@@ -25,7 +26,8 @@ from genesieve_backend.dependencies import (
     finished_run,
 )
 from genesieve_backend.errors import Refusal
-from genesieve_backend.pathways.stored import enrichments
+from genesieve_backend.pathways import routes as pathways
+from genesieve_backend.predictions import routes as predictions
 from genesieve_backend.site import Site
 from genesieve_backend.tables import Run
 
@@ -140,7 +142,7 @@ def get_pca(study: OwnStudy, site: ThisSite) -> dict[str, Any]:
 
 
 def _downloads(done: Finished, session: Session, site: Site) -> dict[str, Download]:
-    """An analysis takes in its pathways, and the newest comparison of the same reading."""
+    """An analysis takes in its pathways, its predictions, and the newest comparison of the same reading."""
     if isinstance(done.result, Comparison):
         return offered(done.result)
     same = select(Run).filter_by(
@@ -151,4 +153,8 @@ def _downloads(done: Finished, session: Session, site: Site) -> dict[str, Downlo
     found = None
     with suppress(InputError):  # deleted just now, or damaged: the run's own files do not depend on it
         found = Finished(run, site.store.run(run), done.reading).result if run else None
-    return offered(done.result, found if isinstance(found, Comparison) else None, enrichments(done.folder))
+    comparison = found if isinstance(found, Comparison) else None
+    cohorts = [
+        (each.name, each) for each in predictions.STORED.all(done.folder, predictions.StoredPrediction)
+    ]
+    return offered(done.result, comparison, pathways.STORED.all(done.folder, Enrichment), cohorts)

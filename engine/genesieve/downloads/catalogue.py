@@ -3,7 +3,7 @@
 import io
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from genesieve.comparison.result import Comparison
@@ -13,6 +13,9 @@ from genesieve.downloads.summary import summary_json
 from genesieve.pathways import Enrichment
 from genesieve.report.document import report_html
 from genesieve.result import Result
+
+if TYPE_CHECKING:
+    from genesieve.prediction import Prediction
 
 REPORT, RESULT, COMPARISON = "report.html", "result.json", "comparison.json"
 ALL, LISTS, EVIDENCE, TOOLS = "Everything", "Gene lists", "Evidence", "For other tools"
@@ -94,15 +97,20 @@ def archive_name(found: Result | Comparison) -> str:
 
 
 def offered(
-    found: Result | Comparison, comparison: Comparison | None = None, pathways: Sequence[Enrichment] = ()
+    found: Result | Comparison,
+    comparison: Comparison | None = None,
+    pathways: Sequence[Enrichment] = (),
+    cohorts: Sequence[tuple[str, "Prediction"]] = (),
 ) -> dict[str, Download]:
     """By file name. Nothing is made until its `content` is called, and then only once."""
-    report = partial(report_html, found, comparison, pathways)
+    report = partial(report_html, found, comparison, pathways, cohorts)
     files = {REPORT: Download(ALL, "Report", "One file that opens offline and prints well.", report)}
     files |= _of_a_run(found) if isinstance(found, Result) else _of_a_comparison(found)
     files |= _of_a_comparison(comparison) if comparison else {}
     for number, enrichment in enumerate(pathways, 1):
         files[f"pathways-{number}.csv"] = Download(EVIDENCE, "Pathways", enrichment.name, enrichment.csv)
+    for number, (name, prediction) in enumerate(cohorts, 1):
+        files[f"predictions-{number}.csv"] = Download(EVIDENCE, "New samples", name, prediction.csv)
     files = {name: each._replace(content=cache(each.content)) for name, each in files.items()}
     archive = Download(ALL, "Everything", "The report and every table, in one zip.", partial(_zipped, files))
     return {REPORT: files[REPORT], archive_name(found): archive} | files
@@ -118,8 +126,10 @@ def _of_a_run(result: Result) -> dict[str, Download]:
 
 
 def _of_a_comparison(comparison: Comparison) -> dict[str, Download]:
-    def download(title: str, description: str, content: Callable[[Comparison], bytes]) -> Download:
-        return Download("Comparison", title, description, partial(content, comparison))
+    def download(
+        title: str, description: str, content: Callable[[Comparison], bytes], group: str = "Comparison"
+    ) -> Download:
+        return Download(group, title, description, partial(content, comparison))
 
     files = {"comparison.csv": download("Scores", "Every method's held-out scores.", _csv(tables.methods))}
     if len(comparison.overlap.selectors) > 1:
@@ -128,7 +138,7 @@ def _of_a_comparison(comparison: Comparison) -> dict[str, Download]:
         )
     for selector, name in zip(comparison.overlap.selectors, comparison.overlap.names, strict=True):
         files[f"comparison-{selector}.csv"] = download(
-            name, "Its gene list.", _csv(tables.method_genes, selector)
+            name, "", _csv(tables.method_genes, selector), "Each method's genes"
         )
     return files | {COMPARISON: download("Comparison", "What Comparison.load reads.", _record)}
 

@@ -65,6 +65,6 @@ def overlap(comparison: Comparison) -> Figure:
         "often predict equally well, since correlated genes can replace each other.",
         [style.count_grid(names, shared, shares, "%{y} and %{x}<br>share %{text} genes")],
         height=max(340, 180 + 34 * len(names)),
-        xaxis=category_axis(dtick=1),
+        xaxis=category_axis(dtick=1, tickangle=-30),
         yaxis=category_axis(autorange="reversed", dtick=1),
     )

@@ -32,11 +32,11 @@ def validation_sentences(outcome: Outcome, samples: list[Sample], validation: Va
     if not validation:
         return sentences
     metric, score = next(iter(validation.metrics.items()))
-    figures = f"{METRICS[metric]} {score:.3g}"
+    figures = f"{METRICS[metric]} {score:.3f}"
     if validation.interval:
         figures += " (95% interval {:.2f} to {:.2f})".format(*validation.interval)
     if "auc" in validation.metrics:
-        figures += f", AUC {validation.metrics['auc']:.3g}"
+        figures += f", AUC {validation.metrics['auc']:.3f}"
     if validation.confusion:
         right = sum(row[index] for index, row in enumerate(validation.confusion))
         figures = f"{right:,} of {validation.samples:,} right, {figures}"

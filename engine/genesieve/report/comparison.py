@@ -4,7 +4,7 @@ from genesieve.comparison.result import Comparison
 from genesieve.figures.labels import METRICS, capital, counted, decimal, span
 from genesieve.report.parts import Column, Fact, Table, table
 from genesieve.report.tables import DESCRIPTION, NAMING
-from genesieve.report.verdict import noise_stability
+from genesieve.report.verdict import SIGNIFICANT, noise_stability
 
 
 def facts(comparison: Comparison) -> list[Fact]:
@@ -21,6 +21,10 @@ def facts(comparison: Comparison) -> list[Fact]:
         shown.append(
             Fact(label=best, value=decimal(leader.score), detail=f"95% interval {span(leader.interval)}")
         )
+    ours = next((row for row in comparison.rows[1:] if row.key == "genesieve"), None)
+    if ours and ours.score is not None and ours.p_value is not None:
+        standing = "behind the leader" if ours.p_value < SIGNIFICANT else "not shown to be behind"
+        shown.append(Fact(label="With genesieve", value=decimal(ours.score), detail=standing))
     shown.append(Fact(label="Chance", value=decimal(comparison.chance), detail="what guessing scores"))
     if len(comparison.overlap.names) > 1:
         shown.append(
@@ -63,6 +67,8 @@ def method_table(comparison: Comparison) -> Table:
         "Best first; every score is held-out. The best of many methods is a little flattered by having been "
         "picked, and learned features are not genes, so those rows have no list."
     )
+    if any(row.name.count("→") == 2 for row in comparison.rows):
+        caption += " Two arrows read: representation → selector → classifier."
     return table("methods", "Methods", caption, columns, rows)
 
 
