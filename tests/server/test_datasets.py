@@ -134,6 +134,20 @@ def test_a_sheet_can_be_added_and_replaced(client, matrix):
     assert "first.csv" not in [path.name for path in stored(client)]
 
 
+def test_a_removed_sheet_takes_along_only_the_corrections_that_need_it(client, matrix):
+    url = f"/api/datasets/{upload(client, matrix, scale='logged')}/files"
+    sheet = "sample,arm,site\n" + "".join(f"S{i},{'abc'[i % 3]},{'xy'[i % 2]}\n" for i in range(40))
+    options = {"label": "arm", "batch": "site", "drop": ["a"], "merge": {"b": "B"}, "keep": {"site": ["x"]}}
+    ok(client.post(url, files={"sheet": ("wrong.csv", sheet)}, data={"options": json.dumps(options)}))
+    study = ok(client.delete(url, params={"role": "sheet"}))
+    assert (study["files"], study["given"]) == ({"matrix": ["study.csv"]}, {"scale": "logged"})
+    assert study["classes"] == {"case": 20, "control": 20}
+    assert [client.delete(url, params={"role": role}).status_code for role in ("sheet", "matrix")] == [
+        404,
+        422,
+    ]
+
+
 def test_a_file_past_the_limit_is_refused(client, matrix, monkeypatch):
     with monkeypatch.context() as patch:
         apart(int)  # the readers' parent must not start with this limit

@@ -1,7 +1,9 @@
 import pytest
 
+import genesieve
 from genesieve.analysis import Analysis
 from genesieve.errors import InputError
+from genesieve_backend.runs.kinds import KINDS
 from genesieve_worker import parts
 from tests.server.lab import outcome
 from tests.serving import QUICK, colleague, finish, in_process, ok, start, upload, work
@@ -13,6 +15,7 @@ def test_a_run_goes_from_queued_to_done(client, matrix, undisturbed):
     first, second = (start(client, study, **QUICK) for _ in range(2))
     queued = ok(client.get(f"/api/runs/{second}"))
     assert (queued["state"], queued["progress"], queued["place"], queued["workers"]) == ("queued", 0, 2, 0)
+    assert (queued["headline"]["label"], queued["headline"]["metric"]) == ("label", "balanced_accuracy")
     assert client.get(f"/api/runs/{second}/genes.csv").status_code == 409
 
     work(client)
@@ -30,6 +33,15 @@ def test_a_comparison_is_a_run_like_any_other(client, matrix):
     run = ok(client.get(f"/api/runs/{run_id}"))
     assert run["kind"] == "comparison" and run["headline"]["score"] > 0.7
     assert client.get(f"/api/runs/{run_id}/comparison.csv").status_code == 200
+
+
+def test_lists_do_not_praise_a_leader_that_its_comparison_doubts():
+    found = genesieve.compare(planted(genes=40), workers=1, only=["f_test"], **QUICK)
+    doubted = found.model_copy(update={"better_than_chance": False})
+    assert [KINDS["comparison"].headline(each)["better_than_chance"] for each in (found, doubted)] == [
+        True,
+        False,
+    ]
 
 
 @pytest.mark.parametrize("route", ["/api/runs", "/api/comparisons", "/api/estimates"])

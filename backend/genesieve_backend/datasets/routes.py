@@ -1,7 +1,7 @@
 import logging
 import shutil
 from pathlib import PurePosixPath
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query
 from sqlalchemy import delete, select
@@ -16,6 +16,7 @@ from genesieve_backend.bodies import tidy
 from genesieve_backend.datasets import folders, studies
 from genesieve_backend.datasets.schemas import DatasetChange, DatasetReview, DatasetSummary
 from genesieve_backend.dependencies import CurrentUser, Db, OwnStudy, ThisSite, forget_files
+from genesieve_backend.errors import not_found
 from genesieve_backend.site import Site
 from genesieve_backend.tables import Run, Study
 from genesieve_backend.uploads import OPTION_FIELDS, Upload, Uploaded, form
@@ -30,6 +31,7 @@ FILES = {
     "annotation": "A table of gene symbols and descriptions.",
 }
 FIELDS = {"name": "What lists call the study; by default its file's name.", **OPTION_FIELDS}
+OF_COLUMNS = {"label", "subject", "batch", "outcome", "keep", "drop", "merge"}
 
 Ask = Annotated[
     bool,
@@ -95,6 +97,31 @@ def add_files(study: OwnStudy, upload: Uploaded, session: Db, site: ThisSite) ->
     return _revise(site, session, study, upload.read_options(), upload, ask=study.reading is None)
 
 
+@router.delete("/{dataset_id}/files")
+def remove_file(
+    study: OwnStudy,
+    session: Db,
+    site: ThisSite,
+    role: Literal["matrix", "sheet", "annotation"],
+    index: Annotated[int, Query(ge=0, description="Which of several matrices, from 0.")] = 0,
+) -> Described:
+    """Take a file out of a study, with any correction that names a column or a class of that file alone."""
+    paths = study.files.get(role, [])
+    if index >= len(paths):
+        raise not_found("file")
+    if role == "matrix" and len(paths) == 1:
+        raise InputError("A study needs a matrix: delete the study instead.")
+    forgotten: dict[str, Any] = {}
+    while True:
+        try:
+            options = ReadOptions(**forgotten)
+            return _revise(site, session, study, options, None, study.reading is None, without=paths[index])
+        except InputError as error:
+            if error.option not in OF_COLUMNS or error.option in forgotten:
+                raise
+            forgotten[error.option] = getattr(ReadOptions(), error.option)
+
+
 @router.delete("/{dataset_id}", status_code=204)
 def delete_dataset(study: OwnStudy, session: Db, site: ThisSite) -> None:
     """Delete a study with its runs and all their files."""
@@ -116,11 +143,12 @@ def _revise(
     upload: Upload | None,
     ask: bool,
     name: str | None = None,
+    without: str | None = None,
 ) -> Described:
     if upload:
         upload.file("sheet"), upload.file("annotation")  # refuses two of either
     before = folders.holdings(study)
-    with studies.revising(site, session, study, options, upload, ask):
+    with studies.revising(site, session, study, options, upload, ask, without):
         study.name = name or study.name
         session.commit()
     folders.drop_unused(site, session, study.id, before)

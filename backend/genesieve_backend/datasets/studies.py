@@ -37,16 +37,23 @@ def review_of(site: Site, study: Study) -> Review:
 
 @contextmanager
 def revising(
-    site: Site, session: Session, study: Study, options: ReadOptions, upload: Upload | None, ask: bool
+    site: Site,
+    session: Session,
+    study: Study,
+    options: ReadOptions,
+    upload: Upload | None,
+    ask: bool,
+    without: str | None = None,
 ) -> Iterator[None]:
-    """Read a study anew, with more options or files. The caller commits inside the block.
+    """Read a study anew, with more options, or with or `without` files. The caller commits inside the block.
 
     A refusal changes nothing; but with `ask`, one that an option would settle is kept as a question.
     """
     home = site.store.study(study.user_id, study.id)
     given = options.model_dump(exclude_unset=True)
     given = ReadOptions.of(**study.given | given).model_dump(exclude_defaults=True)
-    files = {role: [home / path for path in paths] for role, paths in study.files.items()}
+    kept = {role: [home / path for path in paths if path != without] for role, paths in study.files.items()}
+    files = {role: paths for role, paths in kept.items() if paths}
     if upload:
         files |= upload.files | {"matrix": files.get("matrix", []) + upload.files.get("matrix", [])}
 

@@ -11,6 +11,7 @@ from genesieve.comparison.result import Comparison
 from genesieve.comparison.settings import CompareSettings
 from genesieve.dataset import Dataset
 from genesieve.jobs import Job
+from genesieve.outcome import Outcome
 from genesieve.result import Result
 from genesieve.settings import Choices, Settings
 
@@ -33,15 +34,25 @@ class Kind:
         return records.load(self.result, folder / RESULT, self.result.model_fields["format_version"].default)
 
 
+def aim(label: str | None, outcome: Outcome) -> dict[str, Any]:
+    """The part of a headline that is known from the start."""
+    return {"label": label, "metric": outcome.metric}
+
+
 def _of_analysis(result: Result) -> dict[str, Any]:
     scores = result.held_out.model_dump(include={"score", "interval", "better_than_chance"})
-    return scores | {"metric": result.outcome.metric, "genes": len(result.genes)}
+    return aim(result.study.label, result.outcome) | scores | {"genes": len(result.genes)}
 
 
 def _of_comparison(comparison: Comparison) -> dict[str, Any]:
     leader = comparison.rows[0]
-    scores = leader.model_dump(include={"score", "interval", "better_than_chance"})
-    return scores | {"metric": comparison.outcome.metric, "leader": leader.name}
+    # The best of many rows can clear chance by luck, which the comparison allows for.
+    said = {"leader": leader.name, "better_than_chance": comparison.better_than_chance}
+    return (
+        aim(comparison.study.label, comparison.outcome)
+        | leader.model_dump(include={"score", "interval"})
+        | said
+    )
 
 
 KINDS = {

@@ -6,12 +6,13 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from genesieve.jobs import Job
+from genesieve.outcome import outcome_of
 from genesieve_backend import store
 from genesieve_backend.datasets import folders, studies
 from genesieve_backend.dependencies import CurrentUser, Db, OwnRun, ThisSite, dataset_in, forget_files, owned
 from genesieve_backend.errors import Refusal
 from genesieve_backend.runs import queue
-from genesieve_backend.runs.kinds import KINDS
+from genesieve_backend.runs.kinds import KINDS, aim
 from genesieve_backend.runs.schemas import (
     Estimate,
     NewAnalysis,
@@ -121,6 +122,7 @@ def _start(
         kind=new.kind,
         name=new.name or study.name,
         settings=job.settings.model_dump(),
+        headline=aim(job.data.label, outcome_of(job.data, None)),
         needs_cuda=new.device == "cuda",
         part_seconds=job.seconds / len(job.parts),
     )

@@ -31,12 +31,13 @@ class Estimate(BaseModel):
 
 
 class Headline(BaseModel):
-    """The held-out score of an analysis, or of a comparison's leader."""
+    """What a run predicts and, once it is done, its held-out score or that of a comparison's leader."""
 
+    label: str | None = None
     metric: Literal["balanced_accuracy", "r2"]
-    score: float | None
-    interval: tuple[float, float] | None
-    better_than_chance: bool | None
+    score: float | None = None
+    interval: tuple[float, float] | None = None
+    better_than_chance: bool | None = None
     genes: int | None = None
     leader: str | None = None
 
