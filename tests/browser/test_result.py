@@ -73,7 +73,7 @@ def test_the_gene_table_sorts_filters_copies_and_tells_any_gene_s_fate(result, s
     button(page.locator("[data-ref=fates]"), unselected).click()
     expect(card(page).get_by_role("heading", level=2)).to_have_text(unselected)
     expect(card(page)).to_contain_text("Filtered out")
-    search.fill("no such gene")
+    search.fill("cas")  # part of a class's name, and of no gene's
     expect(page.get_by_text("No gene of the upload matches")).to_be_visible()
 
 
@@ -174,8 +174,10 @@ def test_many_classes_on_a_narrow_screen(page, server, finished, tmp_path):
     wait_for_figures(page)
     picker = page.get_by_label("Figure to show")
     expect(picker.locator("option")).to_have_count(4)
-    picker.select_option(index=3)
-    expect(page.locator("figure:has(select) .xtitle")).to_contain_text("third")
+    axis = page.locator("figure:has(select) .xtitle")
+    expect(axis).to_contain_text("third")
+    picker.select_option("fourth: how each gene moves the prediction")
+    expect(axis).to_contain_text("fourth")
 
     table = page.get_by_role("region", name="Selected genes")
     assert table.evaluate("(table) => table.scrollWidth <= table.clientWidth")

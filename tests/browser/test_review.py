@@ -130,13 +130,16 @@ def test_a_matrix_is_turned_round_and_labelled_in_the_page(page, server, matrix)
     expect(page.get_by_role("alert")).to_have_count(0)
 
 
-def test_matrices_are_joined_and_files_added_later(page, tmp_path, sheet):
+def test_matrices_are_joined_and_files_added_and_removed_later(page, tmp_path, sheet):
     parts = [genes_in_rows(tmp_path / f"part{k}.csv", slice(12 * k, 12 * k + 12)) for k in range(3)]
     upload(page, *parts[:2])
     expect(tile(page, "Samples")).to_have_text("24")
     add_file(page, "Join another matrix", parts[2])
     expect(tile(page, "Samples")).to_have_text("36")
-    add_file(page, "Add a sample sheet", sheet)
+    button(page, "Remove part0.csv").click()
+    button(page.get_by_role("dialog"), "Remove").click()
+    expect(page.locator(".corner tbody th").first).to_have_text("S12")
+    add_file(page, "Add the sheet that has them", sheet)
     expect(tile(page, "Label")).to_have_text("3 classes")
     symbols = write(
         tmp_path / "symbols.csv", [["id", "symbol"], *([gene, f"SYM{gene}"] for gene in DATA.genes)]

@@ -66,8 +66,11 @@ def test_a_running_job_shows_its_folds_survives_a_reload_and_is_cancelled(page, 
     try:
         page.goto(f"/runs/{run}")
         progress = page.get_by_role("region", name="Progress")
-        expect(progress).to_contain_text(re.compile(r"after 3 folds: [01]\.\d\d"))
+        expect(progress).to_contain_text(re.compile(r"balanced accuracy after 3 folds: [01]\.\d\d"))
         page.reload()
+        expect(progress.get_by_role("listitem")).to_contain_text(
+            ["Fold 3", re.compile(r"Label shuffles\d+ of 1000")]
+        )
         expect(progress).to_contain_text(re.compile(r"parts done · about \d+ \w+ left"))
         assert_accessible(page)
         button(page, "Cancel the run").click()

@@ -8,6 +8,8 @@ export const fixed = (number, digits = 2) => (Number.isFinite(number) ? number.t
 
 export const percent = (share, digits = 0) => (Number.isFinite(share) ? `${fixed(100 * share, digits)}%` : "–");
 
+export const metricName = (metric) => (metric === "r2" ? "R²" : "balanced accuracy");
+
 export const probability = (p) => (p < 0.001 ? p.toExponential(1) : p.toFixed(3));
 
 export function bytes(size) {

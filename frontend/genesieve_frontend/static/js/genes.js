@@ -28,7 +28,8 @@ export function showGenes(page, path, main, chosen, signal) {
 
   function filter() {
     const words = page.search.value.trim().toLowerCase();
-    const matches = (row) => Object.values(row).some((value) => typeof value === "string" && value.toLowerCase().includes(words));
+    const named = (row) => [row.gene, row.symbol, row.description].some((name) => name?.toLowerCase().includes(words));
+    const matches = (row) => named(row) || ` ${row.marker.toLowerCase()} `.includes(` ${words} `);
     table.show(main.rows.filter((row) => matches(row) && (row.core || !page.core.checked)));
     page.shown.textContent = `${table.rows.length} of ${count(main.rows.length, "gene")}`;
   }

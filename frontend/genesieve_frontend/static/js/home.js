@@ -2,7 +2,7 @@
 
 import { get, pause } from "./api.js";
 import { badge, fill, h, keepingFocus, loading, mount, setTitle } from "./dom.js";
-import { bytes, count, fixed, moment, percent } from "./format.js";
+import { bytes, count, fixed, metricName, moment, percent } from "./format.js";
 import { loadPlotly } from "./plotly.js";
 import { againLink, isActive, renameAndDelete, settingsLine } from "./runs.js";
 import { showUpload } from "./upload.js";
@@ -42,7 +42,7 @@ export async function showHome(main, _, signal) {
 
 function studyCard(study, runs, refresh) {
   const href = `/studies/${study.id}`;
-  const shape = study.question ? [] : [`${count(study.n_samples, "sample")} × ${count(study.n_genes, "gene")}`, study.label ? `label: ${study.label}` : "no label yet"];
+  const shape = study.question ? [] : [`${count(study.n_samples, "sample")} × ${count(study.n_genes, "gene")}`, ...(study.label ? [] : ["no label yet"])];
   const title = h("h3", {}, h("a", { href, id: `open-${study.id}` }, study.name), " ", study.question && badge("needs your answer", "warn"));
   const start = h("a", { class: "button", href, id: `start-${study.id}` }, study.question ? "Answer" : "New run");
   return h(
@@ -68,6 +68,6 @@ function standing({ state, progress, headline }) {
   if (state === "running") return badge(`running: ${percent(progress)}`, "warn");
   if (state !== "done") return badge(state, state === "failed" ? "bad" : "");
   if (!headline.better_than_chance) return badge("no better than chance", "bad");
-  const score = `${headline.metric === "r2" ? "R²" : "balanced accuracy"} ${fixed(headline.score)}`;
+  const score = `${metricName(headline.metric)} ${fixed(headline.score)}`;
   return badge(headline.leader ? `${headline.leader} leads: ${score}` : score, "good");
 }

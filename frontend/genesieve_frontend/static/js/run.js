@@ -3,14 +3,26 @@
 import { get, pause, post } from "./api.js";
 import { ask } from "./dialogs.js";
 import { button, fill, h, loading, mount, setTitle } from "./dom.js";
-import { count, duration, fixed } from "./format.js";
+import { count, duration, fixed, metricName } from "./format.js";
 import { loadPlotly } from "./plotly.js";
 import { showResult } from "./result.js";
 import { go } from "./router.js";
 import { againLink, chooseOther, isActive, renameAndDelete, settingsLine } from "./runs.js";
 
-const PARTS = { all: "All samples", result: "The result" };
-const MOST_PARTS = 120;
+// Parts whose names end alike, numbers aside, share a tile.
+const TILES = {
+  all: "All samples",
+  batch: "Batches",
+  shuffle: "Label shuffles",
+  result: "The result",
+  genesieve: "genesieve",
+  genesieve_paper: "Paper preset",
+  quick: "Usual methods",
+  rivals: "Published rivals",
+  dbn: "Belief network",
+  tong: "All genes",
+  pca: "PCA",
+};
 
 export async function showRun(main, [id], signal) {
   loadPlotly();
@@ -79,16 +91,22 @@ function showProgress(page, run) {
 
   const scores = done.filter((part) => part.name.startsWith("fold") && part.score !== null).map((part) => part.score);
   const mean = scores.reduce((sum, score) => sum + score, 0) / scores.length;
-  fill(page.score, scores.length > 0 && [`Held-out score after ${count(scores.length, "fold")}: `, h("strong", {}, fixed(mean))]);
-  fill(page.parts, parts.slice(0, MOST_PARTS).map(partTile));
+  fill(page.score, scores.length > 0 && [`Held-out ${metricName(run.headline?.metric)} after ${count(scores.length, "fold")}: `, h("strong", {}, fixed(mean))]);
+  fill(page.parts, [...Map.groupBy(parts, partName)].map(partsTile));
 }
 
-const partName = ({ name }) => PARTS[name] ?? name[0].toUpperCase() + name.slice(1).replace(/[-_]/g, " ");
+function partName({ name }) {
+  const kind = name.replace(/^(all|fold-\d+)-|(?<!fold)-\d+$/, "");
+  return TILES[kind] ?? kind[0].toUpperCase() + kind.slice(1).replace("-", " ");
+}
 
-function partTile(part) {
-  const score = part.score === null ? "✓" : fixed(part.score);
-  const said = { done: h("strong", {}, score), running: part.stage || "starting" }[part.state] ?? "waiting";
-  return h("li", { class: part.state }, h("span", {}, partName(part)), said);
+function partsTile([name, parts]) {
+  const done = parts.filter((part) => part.state === "done").length;
+  const running = parts.find((part) => part.state === "running");
+  const state = done === parts.length ? "done" : running || done ? "running" : "waiting";
+  const score = parts.length > 1 || parts[0].score === null ? "✓" : fixed(parts[0].score);
+  const said = { done: h("strong", {}, score), running: parts.length > 1 ? `${done} of ${parts.length}` : running?.stage || "starting" };
+  return h("li", { class: state }, h("span", {}, name), said[state] ?? state);
 }
 
 const ending = (run) =>

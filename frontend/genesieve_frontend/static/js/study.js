@@ -1,7 +1,8 @@
 // A study's page: its review and files on one side, and the settings of a run on the other.
 
-import { get, patch } from "./api.js";
-import { button, facts, fill, h, keepingFocus, loading, mount, options, problem, setTitle } from "./dom.js";
+import { get, patch, query, remove } from "./api.js";
+import { ask } from "./dialogs.js";
+import { button, fill, h, keepingFocus, loading, mount, options, problem, setTitle } from "./dom.js";
 import { loadPlotly } from "./plotly.js";
 import { showReview } from "./review.js";
 import { go } from "./router.js";
@@ -25,38 +26,52 @@ export async function showStudy(main, [id], signal) {
   }
 
   function show() {
-    fill(page.files, facts(Object.entries(FILES).map(([role, title]) => study.files[role]?.length > 0 && [title, study.files[role].join(", ")])));
+    fill(page.files, Object.keys(FILES).map((role) => study.files[role]?.map((name, index) => fileLine(role, name, index))));
     page.jobs.hidden = Boolean(study.question);
     if (study.question) return fill(page.review, question(page, study.question, correct));
     keepingFocus(() => showReview(page.review, study, correct, signal));
     updateSettings(study);
   }
 
-  /** Read the study again with `changes`, and with one more `file` in the given `role`. Corrections take turns. */
-  async function correct(changes, role, file) {
-    page.review.setAttribute("aria-busy", "true");
-    const mine = (reading = Promise.resolve(reading).then(() => read(changes, role, file)));
+  function fileLine(role, name, index) {
+    async function discard() {
+      const lost = h("p", {}, `The study is read again without “${name}”. Earlier runs stay as they are.`);
+      if (await ask("Remove the file?", lost, "Remove", "danger")) revise(() => remove(query(`${path}/files`, { role, index })));
+    }
+    const needed = role === "matrix" && study.files.matrix.length === 1;
+    return h("li", {}, h("span", { class: "grow" }, name, " ", h("small", {}, FILES[role])), !needed && button("Remove", discard, { class: "quiet", "aria-label": `Remove ${name}` }));
+  }
+
+  /** Read the study again with `changes`, and with one more `file` in the given `role`. */
+  function correct(changes, role, file) {
+    const request = () => (file ? send(`${path}/files`, formOf(changes, role, file), page.status, "Reading the files…", signal) : patch(path, { options: changes }, signal));
+    return revise(request, changes, (answer) => correct({ ...changes, ...answer }, role, file));
+  }
+
+  /** Show the study that `request` gives, or its refusal, which `retry` may answer. Requests take turns. */
+  async function revise(request, changes, retry) {
+    for (const part of [page.review, page.files]) part.setAttribute("aria-busy", "true");
+    const mine = (reading = Promise.resolve(reading).then(() => read(request)));
     const refusal = await mine;
     if (reading !== mine || signal.aborted) return;
     reading = null;
-    page.review.removeAttribute("aria-busy");
+    for (const part of [page.review, page.files]) part.removeAttribute("aria-busy");
     show();
-    const retry = (answer) => correct({ ...changes, ...answer }, role, file);
     fill(page.status, refusal && refusal.name !== "AbortError" && refusalCard(page, refusal, changes, retry));
   }
 
   /** Resolves to the refusal, if there is one. */
-  async function read(changes, role, file) {
+  async function read(request) {
     fill(page.status, loading("Reading the files again…"));
     try {
-      if (file) study = await send(`${path}/files`, formOf(changes, role, file), page.status, "Reading the files…", signal);
-      else study = await patch(path, { options: changes }, signal);
+      study = await request();
     } catch (refusal) {
       return refusal;
     }
   }
 
-  page.add.onclick = ({ target: { value: role } }) => {
+  page.root.onclick = ({ target }) => {
+    const role = target.dataset.add;
     if (!role) return;
     page.picker.value = "";
     page.picker.onchange = () => correct({}, role, page.picker.files[0]);
@@ -76,7 +91,7 @@ function formOf(changes, role, file) {
 }
 
 function refusalCard(page, refusal, changes, retry) {
-  const isQuestion = refusal.body?.choices?.length > 0 && changes[refusal.body.option] == null;
+  const isQuestion = retry && refusal.body?.choices?.length > 0 && changes[refusal.body.option] == null;
   const card = isQuestion ? question(page, refusal.body, retry) : h("div", { class: "card" }, h("h2", {}, "Nothing was changed"), problem(refusal));
   card.append(h("div", { class: "row end" }, button("Close", () => card.remove())));
   return card;
