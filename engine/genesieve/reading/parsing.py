@@ -16,7 +16,7 @@ from genesieve.reading.ledger import Ledger
 from genesieve.reading.rows import JOIN, fitted, peek
 from genesieve.records import Array
 
-BLOCK = 1 << 17  # cells parsed at a time
+BLOCK = 3_000_000  # about the bytes parsed at a time: the text, and 8 for each number
 THREADS = 2
 
 
@@ -28,11 +28,12 @@ def grid_of(rows: Iterator[Line], name: str, ledger: Ledger, separator: str, hei
     notation = _notation([row for _, row in head[1:]], separator, name, ledger)
     text_columns = np.array([True, *map(ledger.may_describe, header[1:])])
     numbers = np.empty((height + 2, len(header)), np.float32)
+    step = max(1, BLOCK // (len(head[-1][1]) + 8 * len(header)))
     lines: list[int] = []
     kept: list[Texts] = []
     parsing: deque[Future[Texts]] = deque()
     with ThreadPoolExecutor(THREADS) as threads:  # Arrow and numpy work on some blocks while more are split
-        while some := list(islice(rows, max(1, BLOCK // len(header)))):
+        while some := list(islice(rows, step)):
             start, end = len(lines), len(lines) + len(some)
             lines += [number for number, _ in some]
             ledger.limits.check_table(name, end, len(header))
