@@ -1,6 +1,7 @@
 """The commands that take a study: run, compare and inspect."""
 
 import argparse
+import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -116,13 +117,13 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _first_genes(result: "Result") -> list[list[str]]:
-    from genesieve.figures.style import shortened
     from genesieve.report.tables import gene_table
 
     genes = gene_table(result)
     columns = [column for column in genes.columns if column.key in COLUMNS_SHOWN]
     first = [
-        row | {"description": shortened(row.get("description", ""), 36)} for row in genes.rows[:GENES_SHOWN]
+        row | {"description": textwrap.shorten(row.get("description", ""), 40, placeholder="...")}
+        for row in genes.rows[:GENES_SHOWN]
     ]
     rows = [[column.shown(row[column.key]) for column in columns] for row in first]
     return [[column.title.lower() for column in columns], *rows]

@@ -123,6 +123,9 @@ def gene_card(result: Result, data: Dataset, gene: str) -> GeneCard:
         )
         expression = result.explanation.expression[:, position]
         card.figures = [expression_by_label(result, expression), shap_against_expression(result, position)]
+        if len(result.outcome.names) > 2:
+            effects = zip(result.outcome.names, result.genes[position].effects, strict=True)
+            card.sentence += f" Effect by class: {'; '.join(f'{name} {decimal(d)}' for name, d in effects)}."
     else:
         expression = result.model.transform(data.values, np.array([column]))[:, 0]
         card.figures = [expression_by_label(result, expression)] if np.isfinite(expression).any() else []
@@ -146,11 +149,7 @@ def _nearest(result: Result, expression: Array) -> str:
 def _facts(result: Result, position: int) -> list[Fact]:
     row, said = gene_rows(result)[position], {"rank", "gene", "symbol", "description", "core", "marker"}
     columns = [column for column in gene_columns(result) if column.key not in said]
-    facts = [Fact(label=c.title, value=c.shown(row[c.key]), detail=c.help) for c in columns]
-    if len(result.outcome.names) > 2:
-        effects = zip(result.outcome.names, result.genes[position].effects, strict=True)
-        facts += [Fact(label=f"Effect in {name}", value=decimal(effect, 3)) for name, effect in effects]
-    return facts
+    return [Fact(label=c.title, value=c.shown(row[c.key]), detail=c.help) for c in columns]
 
 
 def sample_card(result: Result, sample: str) -> SampleCard:

@@ -70,6 +70,16 @@ def reported_command(folder):
     return html.unescape(re.search(r">genesieve ((?:run|compare) [^<]*--out [^<]*)<", report)[1])
 
 
+def test_of_many_classes_each_gene_is_shown_with_the_class_that_it_marks(typed):
+    write_csv(planted(samples=48, genes=60, classes=4, effect=3), Path("four.csv"))
+    shown = re.findall(r"^ +\d+ +(\S+) +(up|down) in (\S+)", typed(f"run four.csv --out run {QUICK}"), re.M)
+    result = genesieve.Result.load("run")
+    assert shown == [
+        (gene.gene, "up" if max(gene.effects, key=abs) > 0 else "down", gene.marker_of)
+        for gene in result.genes
+    ]
+
+
 def test_help_loads_nothing_heavy():
     shown = subprocess.run(
         [sys.executable, "-X", "importtime", *COMMAND[1:], "--help"], capture_output=True, text=True

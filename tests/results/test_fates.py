@@ -6,6 +6,7 @@ import pytest
 from genesieve import fates
 from genesieve.errors import InputError
 from tests.results.names import FORMULA
+from tests.studies import planted
 
 
 def test_every_gene_has_one_fate(two, study):
@@ -61,6 +62,13 @@ def test_ncbi_is_asked_for_the_accession_within_an_id(two, study, gene, term):
     genes = [*study.genes[:20], gene, *study.genes[21:]]
     renamed = two.model_copy(update={"study": two.study.model_copy(update={"genes": genes, "symbols": None})})
     assert fates.gene_card(renamed, replace(study, genes=genes), gene).ncbi.endswith(f"term={term}")
+
+
+def test_of_many_classes_a_card_gives_the_effect_in_each(many):
+    gene = many.genes[0]
+    sentence = fates.gene_card(many, planted(samples=48, genes=60, classes=4), gene.gene).sentence
+    for name, effect in zip(many.outcome.names, gene.effects, strict=True):
+        assert f"{name} {effect:z.2f}" in sentence.replace("−", "-")
 
 
 def test_cards_of_selected_constant_and_empty_genes(two, study):

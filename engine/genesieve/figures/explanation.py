@@ -79,8 +79,10 @@ def correlation_intensity(result: Result) -> Figure:
         xaxis=axis(
             "Correlation of expression with SHAP, absolute", range=[max(left - 2.5 * pad, -0.03), 1 + pad]
         ),
-        yaxis=axis("Intensity", range=[-0.03 * top, 1.08 * top]),
-        annotations=_named(core, 0.055 * top, (1 + left) / 2),
+        yaxis=axis("Intensity", range=[-0.06 * top, 1.08 * top]),
+        annotations=_named(
+            [gene for gene in core if gene.intensity > 0.05 * top], 0.055 * top, (1 + left) / 2
+        ),
         shapes=[style.rule("x", beta, f"threshold {beta:g}"), style.rule("y", mean, "mean intensity")],
     )
 

@@ -9,6 +9,8 @@ from genesieve.figures import comparison, explanation, heatmaps, predictions, sc
 from genesieve.figures.style import Figure
 from genesieve.result import Result
 
+FEW_CLASSES = 6  # the names of more need a figure of full width
+
 
 def gallery(found: Result | Comparison) -> dict[str, Figure]:
     if isinstance(found, Comparison):
@@ -16,7 +18,9 @@ def gallery(found: Result | Comparison) -> dict[str, Figure]:
         if len(found.overlap.names) > 1:
             figures["overlap"] = _placed(comparison.overlap(found), "genes", wide=True)
         return figures
-    return _of_genes(found) | {name: _placed(each, "evidence") for name, each in _evidence(found).items()}
+    crowded = ("roc", "precision-recall", "confusion") if len(found.outcome.names) > FEW_CLASSES else ()
+    evidence = {name: _placed(each, "evidence", name in crowded) for name, each in _evidence(found).items()}
+    return _of_genes(found) | evidence
 
 
 def _placed(figure: Figure, section: str, wide: bool = False, group: str | None = None) -> Figure:
