@@ -14,7 +14,7 @@ from genesieve.validation.design import Design
 
 TARGETS = {"top10": 0.90, "top50": 0.93, "stability": 0.60}
 FRESH_SEEDS = 4, 5, 6  # the default preset was tuned on seeds 1 to 3
-# Studies that had no part in choosing how genes are selected: file, sheet, and how to read them.
+# Studies that the default preset was not tuned for: file, sheet, and how to read them.
 OTHERS = {
     "dlbcl_outcome": ("data/dlbcl_outcome.csv.gz", None, {}),
     "prostate_welsh": ("data/prostate_welsh.csv.gz", None, {}),
@@ -50,15 +50,21 @@ def as_table(name: str, folder: Path) -> Path:
     return folder / f"{name}.csv"
 
 
-def own_model_and_judge(path: Path) -> tuple[float, float]:
+def own_model_and_judge(path: Path, seed: int) -> tuple[float, float]:
     """Held-out balanced accuracy of a run, and of the yardstick's logistic regression on the same genes."""
     quality, data = yardstick("quality"), genesieve.read(path, subject="")
-    design, judged = Design(data, genesieve.Settings()), []
+    design, judged = Design(data, genesieve.Settings(seed=seed)), []
     for fold in design.folds:
-        genes = genesieve.GeneSieve().fit(data.values[fold.train], data.labels[fold.train]).selected_
+        genes = (
+            genesieve.GeneSieve(random_state=seed)
+            .fit(data.values[fold.train], data.labels[fold.train])
+            .selected_
+        )
         z = quality.standardised(data.values, fold.train)[:, genes]
         judged.append(design.outcome.take(fold.train).linear_predictions(z[fold.train], z[fold.test]))
-    return genesieve.analyze(data, workers=1).held_out.score, design.evaluate(design.pool(judged)).score
+    return genesieve.analyze(data, workers=1, seed=seed).held_out.score, design.evaluate(
+        design.pool(judged)
+    ).score
 
 
 def reported(title: str, board: pd.DataFrame, targets: bool) -> Iterator[Row]:
@@ -78,7 +84,8 @@ def rows() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         others = [as_table(name, Path(folder)) for name in OTHERS]
         yield from reported("eight other studies", scoreboard(others, (0,)), targets=False)
-    own, judge = np.mean(Parallel(-1)(map(delayed(own_model_and_judge), tuning)), 0)
+    runs = (delayed(own_model_and_judge)(path, seed) for path in tuning for seed in (0, *FRESH_SEEDS))
+    own, judge = np.mean(Parallel(-1)(runs), 0)
     yield Row("final model / logistic regression", f"{own:.3f} / {judge:.3f}", "no lower", own >= judge)
     r2 = genesieve.analyze(genesieve.read(study_file("riboflavin"))).held_out.score
     yield Row("riboflavin, held-out R²", f"{r2:.3f}", "0.65", r2 >= 0.65)

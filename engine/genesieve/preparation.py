@@ -73,10 +73,14 @@ class Scaler(Record):
 
     mean: Floats
     spread: Floats
+    limit: float  # no training sample can lie further out, so a spike in a flat gene is cut there
 
     def __call__(self, logged: Array) -> Array:
-        z: Array = np.nan_to_num((logged - self.mean) / self.spread)
+        z: Array = np.nan_to_num((logged - self.mean) / self.spread).clip(-self.limit, self.limit)
         return z
+
+    def of(self, genes: Array) -> "Scaler":
+        return Scaler(mean=self.mean[genes], spread=self.spread[genes], limit=self.limit)
 
 
 @dataclass(frozen=True)
@@ -115,4 +119,4 @@ def standardize(logged: Array) -> Scaler:
     spread = np.sqrt(np.einsum("ij,ij->j", logged, logged, dtype=np.float64) / len(logged)).astype(np.float32)
     spread[spread == 0] = 1
     logged /= spread
-    return Scaler(mean=mean, spread=spread)
+    return Scaler(mean=mean, spread=spread, limit=len(logged) ** 0.5)

@@ -65,6 +65,12 @@ def test_a_missing_value_is_the_training_mean():
     assert prepared(values[:1])[0, 0] == 0
 
 
+def test_an_unseen_spike_counts_for_no_more_than_a_training_sample_could():
+    flat = np.where(np.arange(16) == 0, 0.01, 0).astype("float32")[:, None]
+    prepared = prepare(flat, "logged")
+    assert prepared.z.max() < prepared(np.array([[9]], "float32"))[0, 0] == 4
+
+
 def test_a_matrix_of_constants_is_refused():
     with pytest.raises(InputError, match="constant"):
         prepare(np.ones((5, 5), "float32"))

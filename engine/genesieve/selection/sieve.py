@@ -10,7 +10,7 @@ from genesieve.dataset import Dataset
 from genesieve.jobs import Progress, unwatched
 from genesieve.model import Model, Network
 from genesieve.outcome import Outcome
-from genesieve.preparation import Scaler, prepare
+from genesieve.preparation import prepare
 from genesieve.records import Array
 from genesieve.selection.clusters import Clusters, Components, Stars
 from genesieve.selection.device import choose_device, is_out_of_memory
@@ -137,11 +137,10 @@ class Sieve:
         return Impact.of(self.prepared.z[:, genes], self.shap(network, genes)[0])
 
     def model(self, network: Network, genes: Array) -> Model:
-        scaler = Scaler(mean=self.prepared.scaler.mean[genes], spread=self.prepared.scaler.spread[genes])
         return Model(
             genes=self.columns[genes],
             transform=self.prepared.transform,
-            scaler=scaler,
+            scaler=self.prepared.scaler.of(genes),
             network=network.with_outputs(self.outputs),
         )
 
