@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 import genesieve
-from benchmarks.harness import Row, seconds, shared, study_file, yardstick
+from benchmarks.harness import Row, plain_seconds, seconds, shared, study_file
 from genesieve.comparison import autoencoder, belief, classifiers, selectors
 from genesieve.comparison.job import Comparing
 from genesieve.comparison.methods import METHODS, Method
@@ -29,9 +29,7 @@ def rows() -> Iterator[Row]:
         data, workers=1, validation="split", only=["genesieve", "dbn-chi_square-svm"]
     )  # imports
 
-    plain, y = yardstick("plain"), np.unique(data.labels, return_inverse=True)[1]
-    with one_thread():
-        one_fit = seconds(lambda: plain.select_genes(data.values.astype(float), y))
+    one_fit = plain_seconds("leukemia")
     quick = seconds(lambda: genesieve.compare(data, workers=1))
     yield Row(
         "leukemia, the quick rows, 11 fits each, one thread",

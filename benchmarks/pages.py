@@ -11,8 +11,8 @@ import httpx
 import numpy as np
 from playwright.sync_api import Browser, Page
 
-from benchmarks.harness import Row, seconds, study_file, yardstick
-from genesieve.dataset import Dataset
+from benchmarks.harness import Row, seconds, study_file
+from benchmarks.studies import large
 from tests import serving
 from tests.browser.driving import button, chromium
 from tests.studies import write_csv
@@ -36,7 +36,7 @@ def rows() -> Iterator[Row]:
         yield Row("`serve` to the first page in the browser", f"{taken:.2f} s", "3 s", taken <= 3)
         with serving.serving(folder / "data", WORKERS) as server:
             yield from _study(browser, server, "leukemia", study_file("leukemia"), small=True)
-            yield from _study(browser, server, "large", _large(folder / "large.csv"), small=False)
+            yield from _study(browser, server, "large", write_csv(large(), folder / "large.csv"), small=False)
             page = _signed_in(browser, server)
             yield _opening(page, "the home page", "/", 'document.querySelector(".study")')
             yield _opening(page, "the API reference", "/docs", 'document.querySelector("summary")')
@@ -132,9 +132,3 @@ def _after(action: Callable[[], object], page: Page, *conditions: str) -> list[f
 
 def _until(page: Page, condition: str) -> None:
     page.wait_for_function(f"() => Boolean({condition})", polling=25)
-
-
-def _large(path: Path) -> Path:
-    values, labels = yardstick("plain").large_study()
-    samples, genes = ([f"{kind}{i}" for i in range(n)] for kind, n in zip("SG", values.shape, strict=True))
-    return write_csv(Dataset(values.round(3).astype(np.float32), samples, genes, labels), path)

@@ -14,7 +14,7 @@ def server(tmp_path_factory):
         yield server
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")  # no longer: a process can hold only one Playwright at a time
 def browser():
     with chromium() as browser:
         yield browser
