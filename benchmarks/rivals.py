@@ -46,4 +46,4 @@ def rows() -> Iterator[Row]:
         for name, work in (slow | quick).items():
             taken = seconds(work, 1 if name in slow else 7)
             aim = ("50 times", taken / ours >= 50) if name in slow else ()
-            yield Row(name, f"{taken:.3g} s, {taken / ours:.3g} times ours", *aim)
+            yield Row(name, f"{taken:.3g} s, {taken / ours:,.2f} times ours", *aim)

@@ -7,6 +7,7 @@ is the same however they were spread.
 import math
 import signal
 import threading
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -78,7 +79,9 @@ class Job(ABC, Generic[S, O, R]):
                 outputs[part] = self.compute(part, _within(progress, part, done, len(parts)))
         else:
             progress("Starting", 0.0)
-            with parallel_config("loky", inner_max_num_threads=1):
+            with parallel_config("loky", inner_max_num_threads=1), warnings.catch_warnings():
+                # loky replaces a process that has grown, between two parts, and warns though nothing is lost.
+                warnings.filterwarnings("ignore", "A worker stopped")
                 parallel = Parallel(workers, return_as="generator", batch_size=1)
                 with _deaf_to_ctrl_c():
                     computed = parallel(map(delayed(self.compute), parts))

@@ -16,7 +16,7 @@ from genesieve.reading.ledger import Ledger
 from genesieve.reading.rows import JOIN, fitted, peek
 from genesieve.records import Array
 
-BLOCK = 3_000_000  # about the bytes parsed at a time: the text, and 8 for each number
+BLOCK = 5_000_000  # about the bytes parsed at a time: the text, and 8 for each number
 THREADS = 2
 
 
@@ -80,27 +80,30 @@ def _parse(rows: list[str], start: int, as_text: Array, notation: Notation, out:
     return Texts(at_rows + start, at_columns, texts[which[keep]], is_word[which[keep]])
 
 
-def _cells(rows: list[str]) -> tuple[Array, bytes]:
+def _cells(rows: list[str]) -> tuple[Array, Array]:
     """The cells as Arrow lays out strings: where each starts, and their bytes end to end."""
     joined = JOIN.join([*rows, ""]).encode(errors="replace")
     if JOIN + " " in rows[-1][:1000]:  # a space after each separator would leave every cell to Python
         joined = joined.replace(JOIN.encode() + b" ", JOIN.encode())
-    ends = np.flatnonzero(np.frombuffer(joined, np.uint8) == ord(JOIN))
+    raw = np.frombuffer(joined, np.uint8)
+    is_end = raw == ord(JOIN)
+    ends = np.flatnonzero(is_end)
     offsets = np.arange(1, -len(ends), -1, dtype=np.int32)
     offsets[0] = 0
     np.add(offsets[1:], ends, offsets[1:], casting="unsafe")
-    return offsets, joined.translate(None, JOIN.encode()) or b" "
+    is_end[-1] = False  # so that even empty cells have a byte to point at
+    return offsets, raw[~is_end]  # unlike bytes.translate, this lets the other threads run
 
 
-def _parse_plain(offsets: Array, text: bytes, wanted: Array, notation: Notation, numbers: Array) -> Array:
+def _parse_plain(offsets: Array, text: Array, wanted: Array, notation: Notation, numbers: Array) -> Array:
     """Parse the wanted cells that begin and end as numbers do. Return the places of the other filled ones."""
-    starts, ends, raw = offsets[:-1], offsets[1:], np.frombuffer(text, np.uint8)
-    first, last = raw.take(starts, mode="clip"), raw.take(ends - 1)
+    starts, ends = offsets[:-1], offsets[1:]
+    first, last = text.take(starts), text.take(ends - 1)
     filled = ends > starts
     is_plain = (first >= ord("-")) & (first <= ord("9")) & (last >= ord("0")) & (last <= ord("9"))
     is_plain &= filled & wanted
     if notation.decimal == ",":
-        text = text.translate(bytes.maketrans(b",.", b".!"))
+        text = np.frombuffer(text.tobytes().translate(bytes.maketrans(b",.", b".!")), np.uint8)
     try:
         parsed = _strings(offsets, text, is_plain).cast(pa.float64())
         with np.errstate(over="ignore", invalid="ignore"):
@@ -129,7 +132,7 @@ def meanings(texts: Sequence[str], notation: Notation) -> tuple[Array, Array, Ar
     return numbers, is_word > 0, is_kept > 0
 
 
-def _strings(offsets: Array, text: bytes, valid: Array | None = None) -> pa.Array:
+def _strings(offsets: Array, text: Array, valid: Array | None = None) -> pa.Array:
     """From buffers, since pyarrow.array would import pandas."""
     bitmap = None if valid is None else pa.py_buffer(np.packbits(valid, bitorder="little"))
     return pa.Array.from_buffers(pa.string(), len(offsets) - 1, [bitmap, *map(pa.py_buffer, (offsets, text))])
