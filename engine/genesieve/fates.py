@@ -10,13 +10,14 @@ import numpy as np
 from genesieve.dataset import Dataset
 from genesieve.errors import InputError
 from genesieve.figures.explanation import waterfall
-from genesieve.figures.labels import counted, decimal, gene_name
+from genesieve.figures.labels import decimal, gene_name
 from genesieve.figures.samples import expression_by_label, shap_against_expression
 from genesieve.figures.style import Figure
 from genesieve.records import Array
 from genesieve.report.parts import Column, Fact, Part, Table, table
 from genesieve.report.tables import DESCRIPTION, NAMING, gene_columns, gene_rows, marking, sample_rows
 from genesieve.result import Result, StandIn
+from genesieve.words import counted
 
 MOST_MATCHES, MOST_STAND_INS = 20, 50
 NCBI = "https://www.ncbi.nlm.nih.gov/gene/?"

@@ -4,7 +4,6 @@ The Python API maps the parts over local cores and the server hands them to its 
 is the same however they were spread.
 """
 
-import math
 import signal
 import threading
 import warnings
@@ -52,9 +51,9 @@ class Job(ABC, Generic[S, O, R]):
         """Names such as "fold-3", fit for file names."""
 
     @property
+    @abstractmethod
     def seconds(self) -> float:
         """A rough time for all parts on one core."""
-        return math.inf
 
     @abstractmethod
     def _compute(self, part: str, progress: Progress) -> O: ...

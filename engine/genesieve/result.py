@@ -76,7 +76,8 @@ class Gene(Record):
     gene: str
     symbol: str  # empty where unknown
     description: str
-    correlation: float  # of expression with SHAP value in the final model, toward the "up" class
+    # Of expression with SHAP value in the final model: toward the "up" class, or of many the one moved most.
+    correlation: float
     intensity: float  # eq. 2; sums to 1 over the list
     core: bool
     iteration: int  # in which it was selected, from 1
@@ -135,7 +136,7 @@ class BatchCheck(Record):
     association: float  # 0 to 1: Cramér's V, or the correlation ratio for a quantity
     p_value: float
     confounded: bool
-    held_out: Evaluation | None  # leaving one batch out; None where no batch can be left out
+    held_out: Evaluation | None  # leaving one batch out; None where none can be, or only of one class
     skipped: list[str]  # batches without which the rest is too little to train on
 
 

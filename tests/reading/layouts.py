@@ -29,7 +29,7 @@ class Saving:
             return value
         return self.missing if math.isnan(value) else f"{value:.2f}".replace(".", decimal)
 
-    def table(self, name, rows, separator=None, above=(), below=()):
+    def table(self, name, rows, separator=None, above=()):
         """A format that fixes its separator also has decimal points."""
         text = io.StringIO()
         text.writelines(line + self.line_end for line in above)
@@ -39,7 +39,6 @@ class Saving:
         writer.writerows(
             [self.cell(value, "." if separator else self.decimal) for value in row] for row in rows
         )
-        text.writelines(line + self.line_end for line in below)
         content = text.getvalue().encode(self.encoding)
         (self.folder / name).write_bytes(gzip.compress(content) if self.gzipped else content)
         return self.folder / name

@@ -6,9 +6,9 @@ from scipy import stats
 from genesieve.comparison.result import Row
 from genesieve.records import Array
 from genesieve.validation.design import Design
+from genesieve.words import A_SCORE
 
 ALPHA = 0.05
-METRICS = {"balanced_accuracy": "a balanced accuracy", "r2": "an R²"}
 
 
 def paired_p_value(design: Design, leader: Array, other: Array) -> float:
@@ -45,7 +45,7 @@ def sentence(rows: list[Row], metric: str, chance: float) -> str:
     if not scored:
         return "Every method failed on this study, so none leads."
     leader, *others = scored
-    score = f"{METRICS[metric]} of {leader.score:.3f}"
+    score = f"{A_SCORE[metric]} of {leader.score:.3f}"
     if not beats_chance(rows, chance):
         return f"No method is clearly better than chance: the best, {leader.name}, has {score}."
     if not others:

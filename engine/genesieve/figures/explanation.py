@@ -3,10 +3,11 @@
 import numpy as np
 
 from genesieve.figures import style
-from genesieve.figures.labels import counted, decimal, gene_hover, gene_tick, toward
+from genesieve.figures.labels import decimal, gene_hover, gene_tick, toward
 from genesieve.figures.samples import swarm, thinned, thinning_note
 from genesieve.figures.style import Figure, Trace, axis, numbers, text
 from genesieve.result import Gene, Result
+from genesieve.words import counted
 
 SWARM_GENES, SWARM_SAMPLES = 20, 150
 WATERFALL_GENES, NAMED_GENES = 12, 8

@@ -27,10 +27,6 @@ def capital(words: str) -> str:
     return words[:1].upper() + words[1:]
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def decimal(value: float, places: int = 2) -> str:
     return f"{value:z.{places}f}".replace("-", "−") if math.isfinite(value) else "–"
 

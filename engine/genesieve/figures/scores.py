@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from genesieve.figures import style
-from genesieve.figures.labels import counted, score_axis_title, with_interval
+from genesieve.figures.labels import score_axis_title, with_interval
 from genesieve.figures.style import Figure, Trace, axis, numbers
 from genesieve.result import Evaluation, InLoop, Result
+from genesieve.words import counted
 
 
 def _series(name: str, at: Mapping[int, Evaluation | InLoop | None], colour: str, shift: float = 0) -> Trace:

@@ -1,4 +1,4 @@
-"""What is being predicted. All that differs between kinds of outcome is in this package, a module a kind."""
+"""What is being predicted. How each kind of outcome is split, fitted and scored: a module a kind."""
 
 from typing import Annotated
 

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from os import PathLike
 from pathlib import Path
 
 from genesieve.dataset import Dataset, Source
 from genesieve.errors import InputError
 from genesieve.options import ReadOptions
+from genesieve.reading import File
 from genesieve.reading.cells import plain
 from genesieve.reading.files import name_of, opened
 from genesieve.reading.formats import format_of
@@ -21,8 +21,6 @@ from genesieve.reading.ledger import Ledger, some
 from genesieve.reading.samples import Joined, join_sheet
 from genesieve.reading.sheets import Sheet
 from genesieve.reading.study import study_of
-
-File = str | PathLike[str]
 
 
 def assemble(

@@ -7,8 +7,9 @@ import numpy as np
 
 from genesieve.errors import InputError
 from genesieve.reading.labels import MOST_LISTED, spelling
-from genesieve.reading.ledger import Ledger, count, some
+from genesieve.reading.ledger import Ledger, some
 from genesieve.records import Array
+from genesieve.words import counted
 
 MANY_GENES = 100  # with fewer, a sample of zeros alone may be real
 
@@ -29,7 +30,7 @@ class Attendance:
             if not self.rows:
                 raise InputError(f"No sample is left without those {reason}: check the files and the label.")
             self.ledger.left_out[reason] = gone
-            self.ledger.note(f"Left out {count(len(gone), 'sample')} {reason}: {some(gone)}.")
+            self.ledger.note(f"Left out {counted(len(gone), 'sample')} {reason}: {some(gone)}.")
 
     def leave_out_empty(self, values: Array, genes: list[str]) -> None:
         """Infinite values become missing on the way, in place."""
@@ -38,7 +39,7 @@ class Attendance:
             infinite = np.isinf(values)
             values[infinite] = np.nan
             row, column = divmod(int(infinite.argmax()), len(genes))
-            many = count(int(infinite.sum()), "infinite value")
+            many = counted(int(infinite.sum()), "infinite value")
             self.ledger.note(f"Read {many} as missing, such as {genes[column]} of {self.samples[row]}.")
             low, high = np.fmin.reduce(values, 1), np.fmax.reduce(values, 1)
         is_zero = (low == 0) & (high == 0) & (len(genes) >= MANY_GENES)

@@ -8,9 +8,10 @@ from genesieve.errors import InputError
 from genesieve.reading import vocabulary
 from genesieve.reading.cells import numbered, plain
 from genesieve.reading.layout import Matrix
-from genesieve.reading.ledger import Ledger, count, some
+from genesieve.reading.ledger import Ledger, some
 from genesieve.reading.rows import are_numbers
 from genesieve.reading.sheets import Sheet
+from genesieve.words import counted
 
 Columns = dict[str, list[str]]
 
@@ -34,13 +35,13 @@ def genes_of(matrix: Matrix, annotation: list[Sheet], ledger: Ledger) -> Genes:
     if symbols is None and all(name.count("|") == 1 for name in names):
         symbols = [next(filter(_is_symbol, name.split("|")), "") for name in names]
     if repeated := [name for name, size in Counter(names).items() if size > 1]:
-        many = count(len(repeated), "gene id")
+        many = counted(len(repeated), "gene id")
         ledger.note(f"{many} repeated ({some(repeated, 3)}): each is kept, the second as ID (2).")
         symbols = _filled(
             symbols, [name if name != own else "" for name, own in zip(names, ids, strict=True)]
         )
     if dates := sorted(filter(vocabulary.EXCEL_DATE.fullmatch, {*names, *(symbols or ())})):
-        many = count(len(dates), "gene name")
+        many = counted(len(dates), "gene name")
         ledger.note(f"Excel seems to have turned {many} into dates, kept as they are: {some(dates)}.")
     return Genes(ids, symbols, descriptions)
 
@@ -104,7 +105,7 @@ def _annotated(names: list[str], sheets: list[Sheet], ledger: Ledger) -> Columns
             "give an annotation with the same kind of id."
         )
     if lacking:
-        ledger.note(f"{sheet.name} lacks {count(lacking, 'gene')} of the matrix's {len(names):,}.")
+        ledger.note(f"{sheet.name} lacks {counted(lacking, 'gene')} of the matrix's {len(names):,}.")
     return {
         name: ["" if row is None else cells[row] for row in found]
         for name, cells in sheet.columns.items()

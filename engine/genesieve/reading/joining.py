@@ -9,7 +9,8 @@ from genesieve.errors import InputError
 from genesieve.reading.cells import numbered
 from genesieve.reading.files import stem
 from genesieve.reading.layout import Matrix
-from genesieve.reading.ledger import Ledger, count, some
+from genesieve.reading.ledger import Ledger, some
+from genesieve.words import counted
 
 FILE = "file"  # the column that tells which matrix a sample came from
 _NOT_A_CLASS = re.compile(r"train|test|valid|independent|discovery|batch|part|plate|cohort|run\d|gse\d", re.I)
@@ -29,7 +30,7 @@ def joined(matrices: list[Matrix], names: list[str], ledger: Ledger) -> Matrix:
         )
         raise InputError(f"The matrices have no gene in common ({starts}): give them the same kind of id.")
     if lost := [gene for gene, size in sizes.items() if size < len(matrices)]:
-        ledger.note(f"Left out {count(len(lost), 'gene')} that not every matrix has: {some(lost)}.")
+        ledger.note(f"Left out {counted(len(lost), 'gene')} that not every matrix has: {some(lost)}.")
     stems = numbered([stem(name) for name in names])
     samples = [
         f"{name} {sample}" if each.is_numbered else sample

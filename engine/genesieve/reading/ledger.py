@@ -55,7 +55,3 @@ def some(names: Collection[str], most: int = 5) -> str:
 
 def _short(names: Iterable[str]) -> list[str]:
     return [name if len(name) <= 60 else name[:57] + "..." for name in names]
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -9,10 +9,11 @@ from genesieve.reading import vocabulary
 from genesieve.reading.cells import plain
 from genesieve.reading.labels import unified
 from genesieve.reading.layout import Matrix
-from genesieve.reading.ledger import Ledger, count, some
+from genesieve.reading.ledger import Ledger, some
 from genesieve.reading.matching import Match, barcode, match, tissue
 from genesieve.reading.rows import are_numbers, is_number
 from genesieve.reading.sheets import Sheet
+from genesieve.words import counted
 
 MOST_KEYS = 200  # columns of a sheet that are tried as its names
 
@@ -114,15 +115,15 @@ def _by_name(samples: list[str], best: _Candidate, ledger: Ledger) -> Joined:
 def _note_matching(samples: list[str], best: _Candidate, ledger: Ledger) -> None:
     sheet, key, found = best
     if found.loose:
-        names, (name, other) = count(len(found.loose), "sample name"), found.loose[0]
+        names, (name, other) = counted(len(found.loose), "sample name"), found.loose[0]
         ledger.note(f"Matched {names} to the sheet loosely, such as {name} to {other}.")
     if lacking := [sample for sample, rows in zip(samples, found.rows, strict=True) if not rows]:
-        ledger.note(f"{sheet.name} lacks {count(len(lacking), 'sample')} of the matrix: {some(lacking)}.")
+        ledger.note(f"{sheet.name} lacks {counted(len(lacking), 'sample')} of the matrix: {some(lacking)}.")
     used = {row for rows in found.rows for row in rows}
     unused = [*dict.fromkeys(name for row, name in enumerate(sheet.columns[key]) if name and row not in used)]
     if unused:
         ledger.unmatched = unused
-        ledger.note(f"The matrix lacks {count(len(unused), 'name')} of {sheet.name}: {some(unused)}.")
+        ledger.note(f"The matrix lacks {counted(len(unused), 'name')} of {sheet.name}: {some(unused)}.")
 
 
 def _by_position(samples: list[str], sheet: Sheet, ledger: Ledger) -> Joined:
@@ -138,8 +139,8 @@ def _by_position(samples: list[str], sheet: Sheet, ledger: Ledger) -> Joined:
             )
     if len(sheet.rows) - 1 != len(samples):
         raise InputError(
-            f"{sheet.name} has {count(len(sheet.rows) - 1, 'label')} and no sample names, but the matrix has "
-            f"{count(len(samples), 'sample')}: give one label a sample, in the matrix's order."
+            f"{sheet.name} has {counted(len(sheet.rows) - 1, 'label')} and no sample names, but the matrix "
+            f"has {counted(len(samples), 'sample')}: give one label a sample, in the matrix's order."
         )
     ledger.note(f"{sheet.name} has no sample names, so its labels were taken in the matrix's order.")
     return Joined(sheet.columns, sheet.label)

@@ -15,11 +15,12 @@ from genesieve.reading.genes import Genes
 from genesieve.reading.joining import FILE
 from genesieve.reading.labels import find_column, spelling
 from genesieve.reading.layout import Matrix
-from genesieve.reading.ledger import Ledger, count, some
+from genesieve.reading.ledger import Ledger, some
 from genesieve.reading.matching import tissue
 from genesieve.reading.samples import Joined
 from genesieve.reading.subjects import guess_subject, subjects_of
 from genesieve.records import Array
+from genesieve.words import counted
 
 SMALLEST_CLASS = 3
 TISSUE = "TCGA tissue"
@@ -183,7 +184,7 @@ def _check_labels(
                 )
     if name in sheet.columns and (normals := sorted(names[at] for at in {*rows} & {*sheet.by_patient})):
         ledger.note(
-            f"{count(len(normals), 'sample')} of normal tissue took the patient's {name} "
+            f"{counted(len(normals), 'sample')} of normal tissue took the patient's {name} "
             f"({some(normals, 3)}): to study tumours alone, keep only those whose {TISSUE} is tumor."
         )
     sizes = Counter(labels[rows].tolist() if labels.dtype.kind != "f" else [])

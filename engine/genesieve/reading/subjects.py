@@ -8,9 +8,10 @@ from genesieve.dataset import Column
 from genesieve.reading import vocabulary
 from genesieve.reading.cells import numbered, plain
 from genesieve.reading.labels import spelling
-from genesieve.reading.ledger import Ledger, count, some
+from genesieve.reading.ledger import Ledger, some
 from genesieve.reading.matching import barcode
 from genesieve.records import Array
+from genesieve.words import counted
 
 
 def guess_subject(columns: list[Column], label: str | None) -> str | None:
@@ -53,7 +54,7 @@ def subjects_of(
         if shown := groups if reason == "have the same name" else news:
             example = some([samples[at] for at in shown[0]], 3)
             ledger.note(
-                f"Samples that {reason} stay in one fold: {count(len(shown), 'set')}, such as {example}."
+                f"Samples that {reason} stay in one fold: {counted(len(shown), 'set')}, such as {example}."
             )
     firsts = [leader(at) for at in range(len(samples))]
     if column is None and len(set(firsts)) == len(samples):

@@ -1,10 +1,11 @@
 """The tables of a comparison of methods."""
 
 from genesieve.comparison.result import Comparison
-from genesieve.figures.labels import METRICS, capital, counted, decimal, span
+from genesieve.figures.labels import METRICS, capital, decimal, span
 from genesieve.report.parts import Column, Fact, Table, table
 from genesieve.report.tables import DESCRIPTION, NAMING
 from genesieve.report.verdict import SIGNIFICANT, noise_stability
+from genesieve.words import counted
 
 
 def facts(comparison: Comparison) -> list[Fact]:

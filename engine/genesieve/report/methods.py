@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 
 from genesieve.comparison.result import Comparison
-from genesieve.figures.labels import METRICS, counted, decimal, span
+from genesieve.figures.labels import METRICS, decimal, span
 from genesieve.result import Result
+from genesieve.words import counted
 
 REFERENCES = {
     "De Rose et al., 2024": (

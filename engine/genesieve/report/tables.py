@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from genesieve.figures.labels import METRICS, capital, counted, decimal, toward
+from genesieve.figures.labels import METRICS, capital, decimal, toward
 from genesieve.outcome import Outcome
 from genesieve.report.parts import Column, Table, table
 from genesieve.result import Gene, Result
+from genesieve.words import counted
 
 MOST_MISTAKES = 10
 NAMING = [Column(key="gene", title="Gene"), Column(key="symbol", title="Symbol")]

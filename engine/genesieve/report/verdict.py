@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from genesieve.comparison.result import Comparison
-from genesieve.figures.labels import METRICS, capital, counted, decimal, span, with_interval
+from genesieve.figures.labels import METRICS, capital, decimal, span, with_interval
 from genesieve.report.parts import Fact, Verdict
 from genesieve.result import Result
+from genesieve.words import A_SCORE, counted
 
 AT_CHANCE = "Not better than chance: do not rely on these genes."
 SIGNIFICANT = 0.05
@@ -32,7 +33,7 @@ def verdict(found: Result | Comparison) -> Verdict:
     genes = len(found.genes)
     headline = (
         f"{counted(genes, 'gene')} predict{'s' if genes == 1 else ''} {_target(found)} in unseen samples "
-        f"with {_metric(found)} of {decimal(found.held_out.score)}."
+        f"with {A_SCORE[found.outcome.metric]} of {decimal(found.held_out.score)}."
     )
     parts = (_accuracy, _permuted, _batches, _baseline, _compact, _stability)
     sentences = [each for part in parts if (each := part(found))]
@@ -77,10 +78,6 @@ def _target(result: Result) -> str:
     if len(names) == 1:
         return "the label" if names[0].lower() == "label" else names[0]
     return " versus ".join(names) if len(names) == 2 else f"{len(names)} classes"
-
-
-def _metric(result: Result) -> str:
-    return "an R²" if result.outcome.kind == "quantity" else "a balanced accuracy"
 
 
 def _accuracy(result: Result) -> str:

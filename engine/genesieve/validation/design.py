@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
@@ -10,20 +9,8 @@ from genesieve.dataset import Dataset
 from genesieve.outcome import Outcome, outcome_of
 from genesieve.records import Array
 from genesieve.result import Evaluation
+from genesieve.settings import Settings
 from genesieve.validation.folds import deal, shuffled
-
-
-class Plan(Protocol):
-    """The settings that validation reads."""
-
-    @property
-    def up(self) -> str | None: ...
-    @property
-    def seed(self) -> int: ...
-    @property
-    def folds(self) -> int: ...
-    @property
-    def repeats(self) -> int: ...
 
 
 @dataclass(frozen=True)
@@ -36,7 +23,7 @@ class Fold:
 class Design:
     """`shuffle`, from 1, gives that shuffle of the labels in place of the true ones."""
 
-    def __init__(self, data: Dataset, settings: Plan, shuffle: int = 0) -> None:
+    def __init__(self, data: Dataset, settings: Settings, shuffle: int = 0) -> None:
         rng = np.random.default_rng([settings.seed, shuffle])
         # Everything is drawn in the order of the samples' names, so the file's order does not matter.
         by_name = np.argsort(np.array(data.samples), kind="stable")
