@@ -89,14 +89,14 @@ class Command:
 class Server(Command):
     """`genesieve serve`. `config` is settings of the environment, such as `queue_quota=2`."""
 
-    def __init__(self, folder, workers=1, port=None, program=GENESIEVE, **config):
-        self.folder, self.token, self.port = Path(folder), TOKEN, port or free_port()
+    def __init__(self, folder, workers=1, **config):
+        self.folder, self.port = Path(folder), free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.link = f"{self.url}/sign-in?token={TOKEN}"  # signs a browser in
         self.client = httpx.Client(base_url=self.url, headers=bearer(TOKEN), timeout=120, trust_env=False)
         self.environment = environment(token=TOKEN, data_dir=folder, **config)
         arguments = ["serve", "--port", self.port, "--workers", workers, "--no-browser"]
-        super().__init__(arguments, f"{folder}.log", self.environment, program)
+        super().__init__(arguments, f"{folder}.log", self.environment)
 
     def health(self):
         assert self.process.poll() is None, self.output()
@@ -118,7 +118,7 @@ def bearer(token):
 
 @contextmanager
 def serving(folder, workers=1, **config):
-    """A real server with real workers on a free port: `.url`, `.token`, `.link`, `.client`."""
+    """A real server with real workers on a free port: `.url`, `.link`, `.client`."""
     server = Server(folder, workers, **config)
     try:
         server.wait_until_ready(workers)

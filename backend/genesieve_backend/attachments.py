@@ -4,7 +4,6 @@ They need no rows in the database, and go with the run. The files that they were
 """
 
 import json
-import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -16,6 +15,8 @@ from pydantic import BaseModel
 from genesieve_backend import store
 from genesieve_backend.dependencies import FinishedRun
 from genesieve_backend.errors import not_found
+from genesieve_backend.runs.kinds import RESULT
+from genesieve_backend.tables import is_id
 from genesieve_backend.uploads import Upload
 
 R = TypeVar("R", bound=BaseModel)
@@ -48,7 +49,7 @@ class Attachments:
             store.remove(upload.folder)
             upload.site.room(upload.user_id)
             store.move(draft, run / self.kind / draft.name)
-        if not (run / "result.json").exists():  # deleted meanwhile, and made again by the move
+        if not (run / RESULT).exists():  # deleted meanwhile, and made again by the move
             store.remove(run)
             raise not_found("run")
         return self.whole(run, draft.name)
@@ -60,7 +61,7 @@ class Attachments:
 
     def read(self, run: Path, attachment_id: str, file: str = WHOLE) -> bytes:
         try:
-            if re.fullmatch("[0-9a-f]{16}", attachment_id):
+            if is_id(attachment_id):
                 return (run / self.kind / attachment_id / file).read_bytes()
         except FileNotFoundError:
             pass

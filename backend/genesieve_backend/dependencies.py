@@ -1,6 +1,5 @@
 """What routes ask for, as types to annotate their arguments with. None reaches another user's rows."""
 
-import re
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,7 +17,7 @@ from genesieve.result import Result
 from genesieve_backend.errors import Refusal, not_found
 from genesieve_backend.runs.kinds import KINDS
 from genesieve_backend.site import Site
-from genesieve_backend.tables import Run, Study, User
+from genesieve_backend.tables import Run, Study, User, is_id
 from genesieve_backend.users import accounts
 
 Owned = TypeVar("Owned", Run, Study)
@@ -68,7 +67,7 @@ CurrentUser = Annotated[User, Depends(current_user)]
 
 
 def owned(session: Session, user: User, table: type[Owned], row_id: str) -> Owned:
-    row = session.get(table, row_id) if re.fullmatch("[0-9a-f]{16}", row_id) else None
+    row = session.get(table, row_id) if is_id(row_id) else None
     session.commit()
     if row is None or row.user_id != user.id:
         raise not_found(table.__name__.lower())

@@ -3,6 +3,8 @@
 users/USER/incoming/ID/                  an upload or a reading in the making
           /studies/STUDY/ID/             one upload's files, or one reading of them all
           /runs/RUN/result.json          and parts/ until it is assembled
+          /runs/RUN/KIND/ID/             one of its predictions or pathways
+unclaimed/ID/                            a folder that the database did not know at a start
 """
 
 import errno

@@ -1,5 +1,6 @@
 """The database's tables. Matrices and results are files: see store.py. Times are seconds since 1970."""
 
+import re
 import secrets
 from typing import Annotated, Any, ClassVar
 
@@ -14,6 +15,11 @@ ASSEMBLY = "result"  # the name of every run's last part
 
 def new_id() -> str:
     return secrets.token_hex(8)
+
+
+def is_id(text: str) -> bool:
+    """Whether `new_id` could have made it, and so whether it is safe in a path or a query."""
+    return re.fullmatch("[0-9a-f]{16}", text) is not None
 
 
 Id = Annotated[str, mapped_column(primary_key=True, default=new_id)]

@@ -20,7 +20,6 @@ from python_multipart.multipart import parse_options_header
 from genesieve.errors import InputError
 from genesieve.options import ReadOptions
 from genesieve.reading.limits import Limits
-from genesieve_backend import store
 from genesieve_backend.dependencies import CurrentUser, ThisSite
 from genesieve_backend.errors import Refusal, in_bytes
 from genesieve_backend.guard import LARGEST_BODY, STREAMED
@@ -31,7 +30,7 @@ MALFORMED = "The upload is cut short or is not multipart/form-data: send the fil
 
 
 class Upload:
-    """The files and fields of one request. The folder is removed afterwards unless it is kept."""
+    """The files and fields of one request. The folder is removed afterwards, unless it was moved."""
 
     def __init__(self, site: Site, user_id: str, folder: Path) -> None:
         self.site, self.user_id, self.folder = site, user_id, folder
@@ -63,11 +62,6 @@ class Upload:
             raise InputError('options is not a JSON object: send one such as {"label": "diagnosis"}.')
         single = {name: value for name, value in self.fields.items() if name in ReadOptions.model_fields}
         return ReadOptions.of(**given | single)
-
-    def keep(self, destination: Path) -> None:
-        """Move the folder, with all that has been put in it, into place if the quota allows."""
-        self.site.room(self.user_id)
-        store.move(self.folder, destination)
 
 
 class _Receiver:

@@ -39,9 +39,7 @@ def operations(api: Schema) -> dict[str, list[Operation]]:
 
 
 def records(api: Schema) -> dict[str, list[Entry]]:
-    """The named records, apart from forms, whose fields stand with their requests."""
-    schemas = api["components"]["schemas"]
-    return {name: _fields(schema) for name, schema in schemas.items() if not name.startswith("Body_")}
+    return {name: _fields(schema) for name, schema in api["components"]["schemas"].items()}
 
 
 def _operation(api: Schema, path: str, method: str, described: Schema) -> Operation:
@@ -94,7 +92,7 @@ def _type(schema: Schema) -> str:
         return " | ".join(map(json.dumps, schema["enum"]))
     if "items" in schema:
         return f"[{_type(schema['items'])}]"
-    if "contentMediaType" in schema or schema.get("format") == "binary":
+    if schema.get("format") == "binary":
         return "file"
     bounds = [f"{sign} {schema[bound]:.10g}" for bound, sign in BOUNDS.items() if bound in schema]
     return ", ".join([schema.get("type", "any"), *bounds])

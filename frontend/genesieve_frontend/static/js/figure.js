@@ -15,13 +15,10 @@ export function redraw(root, affected = () => true) {
 
 addEventListener("themechange", () => redraw(document));
 
-/**
- * `chosen`, where given, holds the `gene` and `sample` to highlight, and its `choose(kind, id)` hears clicks.
- * `picker` stands in place of the title.
- */
-export function figureCard(figure, { chosen, wide, picker } = {}) {
-  const card = h("figure", { class: wide ? "card wide" : "card" });
-  showFigure(card, figure, chosen, picker);
+/** `chosen`, where given, holds the `gene` and `sample` to highlight, and its `choose(kind, id)` hears clicks. */
+export function figureCard(figure, { chosen }) {
+  const card = h("figure", { class: "card" });
+  showFigure(card, figure, chosen);
   return card;
 }
 
@@ -43,6 +40,7 @@ export function fetchedCard(alternatives, { chosen, wide, signal }) {
   return card;
 }
 
+/** `picker`, where given, stands in place of the title. */
 function showFigure(card, figure, chosen, picker) {
   const plot = h("div", { class: "plot", style: `height:${figure.layout.height}px` });
   const filename = figure.title.toLowerCase().replace(/[^a-z0-9]+/g, "-").replace(/^-|-$/g, "");

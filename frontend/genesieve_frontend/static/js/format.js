@@ -6,7 +6,7 @@ export const count = (number, one, many = `${one}s`) => `${whole(number)} ${numb
 
 export const fixed = (number, digits = 2) => (Number.isFinite(number) ? number.toFixed(digits).replace("-", "−") : "–");
 
-export const percent = (share, digits = 0) => (Number.isFinite(share) ? `${fixed(100 * share, digits)}%` : "–");
+export const percent = (share) => (Number.isFinite(share) ? `${fixed(100 * share, 0)}%` : "–");
 
 export const metricName = (metric) => (metric === "r2" ? "R²" : "balanced accuracy");
 

@@ -8,7 +8,7 @@ const FORMATS = {
   text: (value) => h("span", { class: "clipped", title: value.length > 16 && value }, value),
   integer: String,
   decimal: (value) => fixed(value, 3),
-  percent: (value) => percent(value),
+  percent,
   flag: (value, column) => value && badge(column.title.toLowerCase(), "good"),
 };
 
