@@ -13,7 +13,7 @@ from benchmarks.harness import Row, shared, study_file, yardstick
 from genesieve.validation.design import Design
 
 TARGETS = {"top10": 0.90, "top50": 0.93, "stability": 0.60}
-FRESH_SEEDS = 4, 5, 6  # the default preset was tuned on seeds 1 to 3
+FRESH_SEEDS = 4, 5, 6  # no setting of the default preset was chosen on these
 # Studies that the default preset was not tuned for: file, sheet, and how to read them.
 OTHERS = {
     "dlbcl_outcome": ("data/dlbcl_outcome.csv.gz", None, {}),

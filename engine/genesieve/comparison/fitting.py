@@ -18,7 +18,7 @@ from genesieve.dataset import Dataset
 from genesieve.jobs import Progress
 from genesieve.preparation import prepare
 from genesieve.records import Array
-from genesieve.selection.device import choose_device
+from genesieve.selection.device import choose_device, is_out_of_memory
 from genesieve.selection.order import canonical_order, numbered_as_met
 from genesieve.selection.sieve import Training, select
 from genesieve.validation.design import Design, Fold
@@ -92,7 +92,9 @@ class Fitting:
         represent = getattr(representations, method.representation)
         try:
             return represent(*prepared, task, self.device)
-        except torch.OutOfMemoryError:
+        except RuntimeError as error:
+            if not is_out_of_memory(error):
+                raise
             self.note = "The graphics card ran out of memory, so some networks were trained on the CPU."
         return represent(*prepared, task, torch.device("cpu"))
 
