@@ -58,7 +58,9 @@ def rows(samples: int = SAMPLES, genes: int = GENES) -> Iterator[Row]:
 def _csv(frame: pd.DataFrame, tenth: pd.DataFrame, way: str, folder: Path) -> Iterator[Row]:
     path, small = write_csv(frame, folder / "study.csv"), write_csv(tenth, folder / "tenth.csv")
     work = f"read a {len(frame):,} × {len(frame.columns):,} CSV, {way}"
-    ours, theirs = (seconds(partial(read, path), 9) for read in (genesieve.read, pd.read_csv))
+    # In turns, so that a slow spell of the machine falls on both.
+    turns = [[seconds(partial(read, path)) for read in (genesieve.read, pd.read_csv)] for _ in range(9)]
+    ours, theirs = np.median(turns, 0)
     yield Row(work, f"{ours:.2f} s, {ours / theirs:.2f} of pandas.read_csv", "at most 1", ours <= theirs)
     added, matrix = added_megabytes(path), frame.size * 4 / 1e6
     measured = f"{added:.0f} MB, {added / matrix:.1f} times the float32 matrix"

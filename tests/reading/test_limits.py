@@ -19,7 +19,8 @@ from tests.studies import planted
 @pytest.mark.parametrize(("setting", "fits"), [("MAX_GENES", 20), ("MAX_VALUES", 200)])
 def test_each_format_is_read_up_to_a_limit_and_no_further(tmp_path, monkeypatch, layout, setting, fits):
     files = layout(planted(10, 20), Saving(tmp_path))
-    monkeypatch.setenv(f"GENESIEVE_{setting}", str(10 * fits if setting == "MAX_VALUES" else fits))
+    has_more_cells = setting == "MAX_VALUES" and layout.__name__ in ("featurecounts", "gct_1_3", "res")
+    monkeypatch.setenv(f"GENESIEVE_{setting}", str(3 * fits if has_more_cells else fits))
     assert genesieve.read(**files).values.shape == (10, 20)
     monkeypatch.setenv(f"GENESIEVE_{setting}", str(fits - 1))
     with refused(f"past the limit of {fits - 1} .*GENESIEVE_{setting}"):

@@ -1,7 +1,6 @@
 """Opening a user's file: unpacked, within the limits, and as lines of text."""
 
 import bz2
-import codecs
 import gzip
 import io
 import lzma
@@ -55,20 +54,24 @@ class File:
             raise InputError(f"{self.name} is not in a format that genesieve reads: save it as CSV in UTF-8.")
         return min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset).encoding
 
+    @cached_property
+    def _text(self) -> IO[str]:
+        """Kept, since a wrapper that is dropped closes its stream."""
+        return io.TextIOWrapper(self.stream, self.encoding, "replace")
+
     def lines(self) -> Iterator[Line]:
         """The lines without their ends, whichever kind those are."""
-        decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(self.encoding)("replace"), True)
-        stream, number, rest, chunk = self.rewound(), 1, "", b"start"
-        while chunk:
-            chunk = stream.read(max(HEAD, len(rest)))
-            *lines, rest = (rest + decoder.decode(chunk, final=not chunk).replace("\ufeff", "")).split("\n")
-            if len(rest) > LONGEST_LINE:
+        self._text.seek(0)
+        number = 1
+        while chunk := self._text.read(HEAD):  # line by line, it would wait on the parsing threads too often
+            rest = self._text.readline(LONGEST_LINE)
+            lines = (chunk + rest).replace("\ufeff", "").removesuffix("\n").split("\n")
+            if len(rest) == LONGEST_LINE:
                 raise InputError(
-                    f"{self.name}, line {number + len(lines)} is too long for a row: is it a table?"
+                    f"{self.name}, line {number + len(lines) - 1} is too long for a row: is it a table?"
                 )
             yield from enumerate(lines, number)
             number += len(lines)
-        yield number, rest
 
     def count_lines(self) -> int:
         ends, end = 0, b"\n" if b"\n" in self.head or b"\r" not in self.head else b"\r"

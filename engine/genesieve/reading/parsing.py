@@ -16,7 +16,7 @@ from genesieve.reading.ledger import Ledger
 from genesieve.reading.rows import JOIN, fitted, peek
 from genesieve.records import Array
 
-BLOCK = 5_000_000  # about the bytes parsed at a time: the text, and 8 for each number
+BLOCK = 16_000_000  # about the bytes parsed at a time: the text, and 24 for each number
 THREADS = 2
 
 
@@ -28,7 +28,7 @@ def grid_of(rows: Iterator[Line], name: str, ledger: Ledger, separator: str, hei
     notation = _notation([row for _, row in head[1:]], separator, name, ledger)
     text_columns = np.array([True, *map(ledger.may_describe, header[1:])])
     numbers = np.empty((height + 2, len(header)), np.float32)
-    step = max(1, BLOCK // (len(head[-1][1]) + 8 * len(header)))
+    step = max(1, BLOCK // (len(head[-1][1]) + 24 * len(header)))
     lines: list[int] = []
     kept: list[Texts] = []
     parsing: deque[Future[Texts]] = deque()
@@ -51,6 +51,7 @@ def grid_of(rows: Iterator[Line], name: str, ledger: Ledger, separator: str, hei
                 threads.submit(_parse, texts, start, as_text.ravel(), notation, numbers[start:end])
             )
     kept += [each.result() for each in parsing]
+    pa.default_memory_pool().release_unused()  # before the values are copied out of the grid
     return Grid(numbers[: len(lines)], Texts.join(kept), lines)
 
 
@@ -69,7 +70,7 @@ def _parse(rows: list[str], start: int, as_text: Array, notation: Notation, out:
     offsets, text = _cells(rows)
     numbers = out.reshape(-1)
     others = _parse_plain(offsets, text, ~as_text, notation, numbers)
-    places = pa.Array.from_buffers(pa.int64(), len(others), [None, pa.py_buffer(others)])
+    places = pa.Array.from_buffers(pa.int64(), len(others), [None, pa.py_buffer(2 * others)])
     distinct = _strings(offsets, text).take(places).dictionary_encode()
     which = np.frombuffer(distinct.indices.buffers()[1] or b"", np.int32, len(others))
     texts = np.array([clean(cell) for cell in distinct.dictionary.to_pylist()], object)
@@ -81,37 +82,34 @@ def _parse(rows: list[str], start: int, as_text: Array, notation: Notation, out:
 
 
 def _cells(rows: list[str]) -> tuple[Array, Array]:
-    """The cells as Arrow lays out strings: where each starts, and their bytes end to end."""
+    """The rows' bytes as Arrow's strings, uncopied: the even ones are cells, and the odd ones separators."""
     joined = JOIN.join([*rows, ""]).encode(errors="replace")
     if JOIN + " " in rows[-1][:1000]:  # a space after each separator would leave every cell to Python
         joined = joined.replace(JOIN.encode() + b" ", JOIN.encode())
-    raw = np.frombuffer(joined, np.uint8)
-    is_end = raw == ord(JOIN)
-    ends = np.flatnonzero(is_end)
-    offsets = np.arange(1, -len(ends), -1, dtype=np.int32)
-    offsets[0] = 0
-    np.add(offsets[1:], ends, offsets[1:], casting="unsafe")
-    is_end[-1] = False  # so that even empty cells have a byte to point at
-    return offsets, raw[~is_end]  # unlike bytes.translate, this lets the other threads run
+    text = np.frombuffer(joined, np.uint8)
+    ends = np.flatnonzero(text == ord(JOIN))
+    offsets = np.zeros(2 * len(ends) + 1, np.int32)
+    offsets[1::2] = ends
+    np.add(offsets[1::2], 1, offsets[2::2])
+    return offsets, text
 
 
 def _parse_plain(offsets: Array, text: Array, wanted: Array, notation: Notation, numbers: Array) -> Array:
     """Parse the wanted cells that begin and end as numbers do. Return the places of the other filled ones."""
-    starts, ends = offsets[:-1], offsets[1:]
-    first, last = text.take(starts), text.take(ends - 1)
-    filled = ends > starts
-    is_plain = (first >= ord("-")) & (first <= ord("9")) & (last >= ord("0")) & (last <= ord("9"))
-    is_plain &= filled & wanted
+    first, last = text.take(offsets[:-1:2]), text.take(offsets[1::2] - 1)
+    is_plain = (first >= ord("-")) & (first <= ord("9")) & (last >= ord("0")) & (last <= ord("9")) & wanted
     if notation.decimal == ",":
         text = np.frombuffer(text.tobytes().translate(bytes.maketrans(b",.", b".!")), np.uint8)
     try:
-        parsed = _strings(offsets, text, is_plain).cast(pa.float64())
+        valid = is_plain.astype("<u2").view(bool)  # each followed by False, for its separator
+        parsed = _strings(offsets, text, valid).cast(pa.float64())
         with np.errstate(over="ignore", invalid="ignore"):
-            numbers[:] = np.frombuffer(parsed.buffers()[1], float, len(numbers))
+            numbers[:] = np.frombuffer(parsed.buffers()[1], float, len(valid))[::2]
     except pa.ArrowInvalid:  # such as a date
         is_plain[:] = False
-    numbers[~is_plain] = np.nan
-    return np.flatnonzero(filled & ~is_plain)
+    others = np.flatnonzero(~is_plain)
+    numbers[others] = np.nan
+    return np.extract(first[others] != ord(JOIN), others)
 
 
 def meanings(texts: Sequence[str], notation: Notation) -> tuple[Array, Array, Array]:
