@@ -1,7 +1,16 @@
 """Phrases that notes, figures and verdicts share."""
 
+from collections.abc import Collection
+from itertools import islice
+
 A_SCORE = {"balanced_accuracy": "a balanced accuracy", "r2": "an R²"}  # by `outcome.metric`
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def some(names: Collection[str], most: int = 5) -> str:
+    """The first few of a list, for a message."""
+    first = (name if len(name) <= 60 else name[:57] + "..." for name in islice(names, most))
+    return ", ".join(first) + (f" and {len(names) - most:,} more" if len(names) > most else "")

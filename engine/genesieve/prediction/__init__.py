@@ -14,10 +14,11 @@ from genesieve.prediction.external import labels_of, validate
 from genesieve.prediction.genes import absent_genes, can_fill, match_genes, named
 from genesieve.prediction.record import Prediction as Prediction
 from genesieve.prediction.record import Sample
-from genesieve.prediction.words import FILLED, of_samples, scale_sentences, some, validation_sentences
+from genesieve.prediction.words import FILLED, of_samples, scale_sentences, validation_sentences
 from genesieve.reading import File, read
 from genesieve.records import Array
 from genesieve.result import Result
+from genesieve.words import some
 
 AT_CHANCE = (
     "This run predicted no better than chance in its own validation: do not rely on these predictions."
@@ -82,9 +83,8 @@ def predict(
 def _place(result: Result, raw: Array, fill_missing: bool) -> Placed:
     blank = np.isnan(raw[result.model.genes])
     if not can_fill(result, blank, fill_missing):
-        why = (
-            f"too much of the panel has no value ({some(named(result, blank))}): give values for these genes"
-        )
+        genes = some(named(result, blank), 10)
+        why = f"too much of the panel has no value ({genes}): give values for these genes"
         return Placed(np.zeros(len(blank)), "refused", why)
     placed = result.reference.place(raw, result.model, result.explanation.z)
     if placed.standing == "refused" or not blank.any():

@@ -6,9 +6,9 @@ from genesieve.dataset import Dataset
 from genesieve.errors import InputError
 from genesieve.outcome import Outcome
 from genesieve.prediction.record import Sample, Validation
-from genesieve.prediction.words import some
 from genesieve.records import Array
 from genesieve.result import Result
+from genesieve.words import some
 
 Labels = list[str | float | None]
 
@@ -39,13 +39,13 @@ def labels_of(result: Result, data: Dataset) -> tuple[Labels, list[str]]:
         if not meant:
             return nothing, unused
         raise InputError(
-            f"The labels ({some(unknown, 5)}) are none of the run's classes ({some(result.outcome.names)}): "
+            f"The labels ({some(unknown)}) are none of the run's classes ({some(result.outcome.names, 10)}): "
             "rename them, as LABEL=CLASS.",
             option="merge",
         )
     if unknown:
         used.append(
-            f"The run knows no class {some(unknown)}: those samples are predicted, but not validated."
+            f"The run knows no class {some(unknown, 10)}: those samples are predicted, but not validated."
         )
     return [classes.get(text) or text or None for text in texts], used
 

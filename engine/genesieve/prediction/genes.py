@@ -7,9 +7,9 @@ import numpy as np
 
 from genesieve.dataset import Dataset
 from genesieve.errors import InputError
-from genesieve.prediction.words import some
 from genesieve.records import Array
 from genesieve.result import Result
+from genesieve.words import some
 
 USUALLY_FILLED, MOST_FILLED = 0.2, 0.5  # shares of the panel's intensity
 ENSEMBL_VERSION = re.compile(r"^(ENS[A-Z]*\d+)\.\d+")

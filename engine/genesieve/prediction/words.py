@@ -1,17 +1,13 @@
 """A prediction's summary, in sentences."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 
 from genesieve.figures.labels import METRICS
 from genesieve.outcome import Outcome
 from genesieve.prediction.record import Sample, Validation
+from genesieve.words import some
 
 FILLED = "the training mean stands in for the missing"
-
-
-def some(names: Sequence[str], most: int = 10) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 def of_samples(count: int, total: int) -> str:
@@ -59,7 +55,7 @@ def scale_sentences(samples: list[Sample]) -> list[str]:
 
     def who(names: list[str]) -> str:
         return of_samples(len(names), len(samples)) + (
-            f" ({some(names, 5)})" if len(names) < len(samples) else ""
+            f" ({some(names)})" if len(names) < len(samples) else ""
         )
 
     sentences = [f"No prediction for {who(names)}: {why}." for why, names in list(refused.items())[:5]]

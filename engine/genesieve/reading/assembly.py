@@ -17,10 +17,11 @@ from genesieve.reading.formats import format_of
 from genesieve.reading.genes import genes_of
 from genesieve.reading.joining import joined
 from genesieve.reading.layout import Matrix, matrix_of
-from genesieve.reading.ledger import Ledger, some
+from genesieve.reading.ledger import Ledger
 from genesieve.reading.samples import Joined, join_sheet
 from genesieve.reading.sheets import Sheet
 from genesieve.reading.study import study_of
+from genesieve.words import some
 
 
 def assemble(

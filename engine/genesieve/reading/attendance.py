@@ -7,9 +7,9 @@ import numpy as np
 
 from genesieve.errors import InputError
 from genesieve.reading.labels import MOST_LISTED, spelling
-from genesieve.reading.ledger import Ledger, some
+from genesieve.reading.ledger import Ledger
 from genesieve.records import Array
-from genesieve.words import counted
+from genesieve.words import counted, some
 
 MANY_GENES = 100  # with fewer, a sample of zeros alone may be real
 

@@ -8,10 +8,10 @@ from genesieve.errors import InputError
 from genesieve.reading import vocabulary
 from genesieve.reading.cells import numbered, plain
 from genesieve.reading.layout import Matrix
-from genesieve.reading.ledger import Ledger, some
+from genesieve.reading.ledger import Ledger
 from genesieve.reading.rows import are_numbers
 from genesieve.reading.sheets import Sheet
-from genesieve.words import counted
+from genesieve.words import counted, some
 
 Columns = dict[str, list[str]]
 

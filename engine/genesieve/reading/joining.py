@@ -9,8 +9,8 @@ from genesieve.errors import InputError
 from genesieve.reading.cells import numbered
 from genesieve.reading.files import stem
 from genesieve.reading.layout import Matrix
-from genesieve.reading.ledger import Ledger, some
-from genesieve.words import counted
+from genesieve.reading.ledger import Ledger
+from genesieve.words import counted, some
 
 FILE = "file"  # the column that tells which matrix a sample came from
 _NOT_A_CLASS = re.compile(r"train|test|valid|independent|discovery|batch|part|plate|cohort|run\d|gse\d", re.I)

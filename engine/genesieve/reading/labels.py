@@ -13,9 +13,10 @@ from genesieve.dataset import Column
 from genesieve.errors import InputError
 from genesieve.reading import vocabulary
 from genesieve.reading.cells import NO_VALUE, Notation, clean, notation_of, plain
-from genesieve.reading.ledger import Ledger, some
+from genesieve.reading.ledger import Ledger
 from genesieve.reading.rows import is_number
 from genesieve.records import Array
+from genesieve.words import some
 
 FEW = 10  # distinct values
 MOST_LISTED = 50  # values of a column

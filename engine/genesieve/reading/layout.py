@@ -11,12 +11,13 @@ from genesieve.reading.cells import plain
 from genesieve.reading.files import stem
 from genesieve.reading.grid import Grid, Table
 from genesieve.reading.headers import with_header
-from genesieve.reading.ledger import Ledger, some
+from genesieve.reading.ledger import Ledger
 from genesieve.reading.orientation import GENES_IN_ROWS, orient
 from genesieve.reading.rows import is_number
 from genesieve.reading.sheets import Sheet, blanked
 from genesieve.reading.sides import Side, sides_of
 from genesieve.records import Array
+from genesieve.words import some
 
 MOST_TEXT_LINES = 2000
 BLOCK = 1 << 16

@@ -1,9 +1,7 @@
 """What one reading was asked, and the account that it keeps of itself."""
 
-from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
 from typing import Any
 
 from genesieve.dataset import SetAside
@@ -45,13 +43,3 @@ class Ledger:
     def note(self, text: str) -> None:
         if text not in self.notes:
             self.notes.append(text)
-
-
-def some(names: Collection[str], most: int = 5) -> str:
-    """The first few of a list, for a message."""
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(_short(islice(names, most))) + more
-
-
-def _short(names: Iterable[str]) -> list[str]:
-    return [name if len(name) <= 60 else name[:57] + "..." for name in names]

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from genesieve.errors import InputError
 from genesieve.reading import vocabulary
 from genesieve.reading.cells import plain
-from genesieve.reading.ledger import Ledger, some
+from genesieve.reading.ledger import Ledger
+from genesieve.words import some
 
 Pairs = dict[int, tuple[str, str]]  # a column's sample and measure
 

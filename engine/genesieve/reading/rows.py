@@ -10,7 +10,8 @@ from genesieve.errors import InputError
 from genesieve.reading import vocabulary
 from genesieve.reading.cells import Notation, clean, is_missing, plain
 from genesieve.reading.files import Line, damaged
-from genesieve.reading.ledger import Ledger, some
+from genesieve.reading.ledger import Ledger
+from genesieve.words import some
 
 # A row travels as one string, its cells joined by this: a list of 20,000 strings a row would be slow.
 JOIN = "\x1f"

@@ -9,11 +9,11 @@ from genesieve.reading import vocabulary
 from genesieve.reading.cells import plain
 from genesieve.reading.labels import unified
 from genesieve.reading.layout import Matrix
-from genesieve.reading.ledger import Ledger, some
+from genesieve.reading.ledger import Ledger
 from genesieve.reading.matching import Match, barcode, match, tissue
 from genesieve.reading.rows import are_numbers, is_number
 from genesieve.reading.sheets import Sheet
-from genesieve.words import counted
+from genesieve.words import counted, some
 
 MOST_KEYS = 200  # columns of a sheet that are tried as its names
 

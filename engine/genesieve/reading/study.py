@@ -15,12 +15,12 @@ from genesieve.reading.genes import Genes
 from genesieve.reading.joining import FILE
 from genesieve.reading.labels import find_column, spelling
 from genesieve.reading.layout import Matrix
-from genesieve.reading.ledger import Ledger, some
+from genesieve.reading.ledger import Ledger
 from genesieve.reading.matching import tissue
 from genesieve.reading.samples import Joined
 from genesieve.reading.subjects import guess_subject, subjects_of
 from genesieve.records import Array
-from genesieve.words import counted
+from genesieve.words import counted, some
 
 SMALLEST_CLASS = 3
 TISSUE = "TCGA tissue"

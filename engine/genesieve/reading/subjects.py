@@ -8,10 +8,10 @@ from genesieve.dataset import Column
 from genesieve.reading import vocabulary
 from genesieve.reading.cells import numbered, plain
 from genesieve.reading.labels import spelling
-from genesieve.reading.ledger import Ledger, some
+from genesieve.reading.ledger import Ledger
 from genesieve.reading.matching import barcode
 from genesieve.records import Array
-from genesieve.words import counted
+from genesieve.words import counted, some
 
 
 def guess_subject(columns: list[Column], label: str | None) -> str | None:

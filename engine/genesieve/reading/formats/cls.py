@@ -6,8 +6,9 @@ from genesieve.errors import InputError
 from genesieve.reading.cells import clean
 from genesieve.reading.files import File
 from genesieve.reading.grid import Table
-from genesieve.reading.ledger import Ledger, some
+from genesieve.reading.ledger import Ledger
 from genesieve.reading.sheets import Sheet
+from genesieve.words import some
 
 
 def table(file: File, ledger: Ledger) -> Table:

@@ -12,10 +12,11 @@ from genesieve.errors import InputError
 from genesieve.reading.cells import as_text
 from genesieve.reading.files import File, Line, damaged
 from genesieve.reading.grid import Table
-from genesieve.reading.ledger import Ledger, some
+from genesieve.reading.ledger import Ledger
 from genesieve.reading.parsing import grid_of
 from genesieve.reading.rows import JOIN, from_header
 from genesieve.reading.sheets import Sheet, not_a_sheet, sheet_of
+from genesieve.words import some
 
 
 def table(file: File, ledger: Ledger) -> Table:
