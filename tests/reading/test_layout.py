@@ -196,6 +196,45 @@ def test_the_label_under_another_name_is_not_a_gene(read):
     assert set_aside(read(text)) == ["sick"]
 
 
+def test_a_flag_for_each_class_is_not_a_gene(read):
+    before = {"label": "abc" * 6, "TP53": range(18), "A": [1, 0, 0] * 6, "B": [0, 1, 0] * 6}
+    assert set_aside(read(with_columns(samples=18, counts=True, before=before))) == ["A", "B"]
+
+
+@pytest.mark.parametrize(
+    "numbers", [range(1, 13), [*range(5), *range(6, 13)], [3, 1, 4, 0, 5, 9, 2, 6, 8, 7, 11, 10]]
+)
+def test_row_numbers_are_neither_a_gene_nor_a_sample(read, numbers):
+    """In a table sorted by class, they would predict it."""
+    data = read(with_columns(counts=True, before={"label": "a" * 6 + "b" * 6, "X": numbers}))
+    assert (set_aside(data), len(data.genes)) == (["X"], 60)
+    rows = [[number, f"G{at}", *range(at * at, at * at + 6)] for at, number in enumerate(numbers)]
+    assert read(text_of([["No.", "gene", *"ABCDEF"], *rows])).samples == list("ABCDEF")
+
+
+ON_THE_GENES_SCALE = np.linspace(5.1, 10.3, 12)
+
+
+@pytest.mark.parametrize("name", ["futime", "PSA 2", "MMSE"])
+def test_a_covariate_is_told_by_a_name_unlike_the_genes(read, name):
+    text = with_columns(before={"label": "ab" * 6}, after={name: ON_THE_GENES_SCALE})
+    assert set_aside(read(text)) == [name]
+    assert read(text, include=[name]).genes[-1] == name
+
+
+def test_an_odd_name_in_a_table_of_genes_alone_is_kept_and_pointed_out(read):
+    data = read(with_columns(after={"mCherry": ON_THE_GENES_SCALE}))
+    assert data.genes[-1] == "mCherry"
+    assert said(data, "named unlike the rest (mCherry)")
+
+
+def test_numbers_that_the_label_parts_from_the_genes_are_not_genes(read):
+    covariate, label = {"KI67": ON_THE_GENES_SCALE}, {"label": "ab" * 6}
+    assert set_aside(read(with_columns(before=covariate | label))) == ["KI67"]
+    assert set_aside(read(with_columns(after=label | covariate))) == ["KI67"]
+    assert set_aside(read(with_columns(before=label | covariate))) == []
+
+
 def test_a_numeric_label_or_subject_is_not_a_gene(read):
     data = read(
         with_columns(before={"x": np.linspace(7, 9, 12), "who": [123456781, 123456782] * 6}),

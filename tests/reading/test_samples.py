@@ -238,6 +238,25 @@ def test_a_column_named_for_people_is_the_subject_unless_turned_off(read):
     assert read(text, subject="").subjects is None
 
 
+@pytest.mark.parametrize(
+    "name", ["USUBJID", "submitted_subject_id", "Characteristics[individual]", "patient id:ch1", "BioSample"]
+)
+def test_the_subject_as_archives_name_it(read, name):
+    rows = [[f"S{at}", "ab"[at // 10], f"p{at // 2}"] for at in range(20)]
+    data = read(with_columns(samples=20), text_of([["Run", "label", name], *rows]))
+    assert data.subjects == [row[2] for row in rows]
+
+
+def test_a_column_called_sample_with_few_values_is_not_the_subject(read):
+    rows = [[f"S{at}", "ab"[at // 10], ["liver", "lung", "skin"][at % 3]] for at in range(20)]
+    assert read(with_columns(samples=20), text_of([["Run", "label", "sample"], *rows])).subjects is None
+
+
+def test_a_target_patient_is_a_subject(read):
+    data = read(named("TARGET-20-PABCDE-03A", "TARGET-20-PAXYZW-09A", "TARGET.20.PABCDE.04A"))
+    assert data.subjects == ["TARGET-20-PABCDE", "TARGET-20-PAXYZW", "TARGET-20-PABCDE"]
+
+
 def test_paired_samples_known_only_by_their_patient(read):
     data = read("patient,label,TP53\np1,a,1.5\np1,b,2\np2,a,3\np2,b,4\np3,a,5\np3,b,6\n")
     assert data.subjects == ["p1", "p1", "p2", "p2", "p3", "p3"]

@@ -1,5 +1,6 @@
 """The genes and the samples of a table whose orientation is known, and the lines that are neither."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,6 +14,7 @@ from genesieve.reading.ledger import Ledger
 from genesieve.reading.measures import Pairs, choose_measure
 from genesieve.reading.sheets import Sheet, blanked
 from genesieve.reading.sides import Side
+from genesieve.words import some
 
 EXCLUDED, ROW_NUMBERS, TEXT = "excluded", "row numbers", "text, not values"
 
@@ -109,22 +111,33 @@ def set_aside_covariates(genes: Axis, samples: Axis, sheets: list[Sheet], ledger
             {at: EXCLUDED for at, name in zip(genes.valued, ids, strict=True) if name in excluded}
         )
     included = ledger.known_genes.union(ledger.options.include)
+
+    def strangers(axis: Axis, lines: Iterable[int]) -> list[int]:
+        return [at for at in lines if axis.name(at) not in included and not _is_akin(axis, at)]
+
     for axis in (genes, samples):
         reasons = covariates.by_name({at: axis.names[at] for at in axis.valued}, axis.are_genes)
         if not axis.names[0] and axis.valued[:1] == [0]:
             reasons[0] = ROW_NUMBERS
         axis.set_aside({at: reason for at, reason in reasons.items() if axis.name(at) not in included})
-    described = [at for at, reason in genes.reasons.items() if reason != EXCLUDED]
-    clinical = covariates.among_descriptions(genes.valued, described)
-    clinical = [at for at in clinical if genes.name(at) not in included and not _is_akin(genes, at)]
+        counters = covariates.counters(axis.side.grid.numbers, axis.valued)
+        axis.set_aside(dict.fromkeys(strangers(axis, counters), ROW_NUMBERS))
+    described = [at for at, why in genes.reasons.items() if at and why not in (EXCLUDED, covariates.TOTAL)]
+    clinical = strangers(genes, covariates.among_descriptions(genes.valued, described))
     genes.set_aside(dict.fromkeys(clinical, "among the descriptions of the samples"))
     for axis, other in ((genes, samples), (samples, genes)):
         if axis.are_genes or not ledger.known_genes:
             unlike = covariates.by_scale(
                 axis.side.grid.numbers, np.array(other.valued), np.array(axis.valued)
             )
-            unlike = [at for at in unlike if axis.name(at) not in included and not _is_akin(axis, at)]
-            axis.set_aside(dict.fromkeys(unlike, covariates.UNLIKE))
+            axis.set_aside(dict.fromkeys(strangers(axis, unlike), covariates.UNLIKE))
+    odd = strangers(genes, covariates.oddly_named(genes.names, genes.valued))
+    if described:
+        genes.set_aside(dict.fromkeys(odd, "named unlike the genes"))
+    elif odd:  # in a table of nothing but expression, it may well be a transgene
+        names = some([genes.name(at) for at in odd])
+        ledger.note(f"Read as genes, though named unlike the rest ({names}): exclude any that is not a gene.")
+    for axis in (genes, samples):
         ledger.set_aside += [
             SetAside(name=axis.name(at), reason=reason, numeric=reason != TEXT)
             for at, reason in sorted(axis.reasons.items())

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -12,7 +12,10 @@ from genesieve.records import Array
 
 LOOKED_AT = 200  # values of each line
 END = 30  # lines
+FEWEST = 6  # lines, or values of a line, that show what is usual
 TOTAL, UNLIKE = "a total", "on a scale unlike the rest"
+# What the names of covariates often have, and many kinds of gene id never do: a space, a word, no digit.
+_WORDY = [re.compile(trait) for trait in (" ", "[a-z]{4}", r"^\D+$")]
 
 
 def by_name(names: dict[int, str], are_genes: bool) -> dict[int, str]:
@@ -38,11 +41,34 @@ def by_name(names: dict[int, str], are_genes: bool) -> dict[int, str]:
     return {at: reasons[at] for at in reasons.keys() - doubtful.difference(_ends(list(names), set(reasons)))}
 
 
-def among_descriptions(valued: list[int], described: Iterable[int]) -> list[int]:
-    """The lines of numbers within a block of clinical columns that opens a table of many genes."""
-    leading = sorted(at for at in described if at < min(200, len(valued) / 5))
-    dense = [at for marked, at in enumerate(leading, 1) if marked >= 5 and marked >= 0.4 * at]
-    return [at for at in valued[:200] if dense and at < dense[-1]]
+def among_descriptions(valued: list[int], described: list[int]) -> Iterator[int]:
+    """The lines of numbers within a block of clinical columns that opens or closes a table of many genes."""
+    for edge, lines in ((0, valued[:200]), (max(valued[-1:] + described, default=0), valued[-200:])):
+        depths = sorted(depth for at in described if (depth := abs(at - edge)) < min(200, len(valued) / 5))
+        dense = [depth for marked, depth in enumerate(depths, 1) if marked + 1 >= 0.4 * depth]
+        yield from (at for at in lines if dense and abs(at - edge) < dense[-1])
+
+
+def oddly_named(names: list[str], valued: list[int]) -> list[int]:
+    """The lines at either end of many genes whose names have a trait that none in the middle has."""
+    if len(valued) < 50:
+        return []
+    end = min(END, len(valued) // 4)
+    odd: set[int] = set()
+    for trait in _WORDY:
+        marked = {at for at in valued[:end] + valued[-end:] if trait.search(names[at])}
+        if marked and not any(trait.search(names[at]) for at in valued[end:-end]):
+            odd |= marked
+    return sorted(_ends(valued, odd))
+
+
+def counters(numbers: Array, lines: list[int]) -> Iterator[int]:
+    """Of the first columns `lines`, those that number the rows, even if since shuffled or thinned."""
+    for at in lines[:3] if len(lines) >= FEWEST else []:
+        column = numbers[1:, at]
+        steps = np.diff(np.sort(column[np.isfinite(column)]))
+        if len(steps) >= 9 and steps.min() == 1 and (steps == 1).mean() > 0.8:
+            yield at
 
 
 def _ends(lines: list[int], marked: set[int]) -> Iterator[int]:
@@ -56,7 +82,7 @@ def _ends(lines: list[int], marked: set[int]) -> Iterator[int]:
 
 def by_scale(numbers: Array, across: Array, lines: Array) -> list[int]:
     """Of the columns `lines` of `numbers`, those whose values in the rows `across` are of another kind."""
-    if len(lines) < 6 or len(across) < 6:
+    if min(len(lines), len(across)) < FEWEST:
         return []
     if len(lines) > 10 * LOOKED_AT:
         lines = np.concatenate([lines[:END], lines[END : -END : len(lines) // (5 * LOOKED_AT)], lines[-END:]])
@@ -82,7 +108,7 @@ def by_scale(numbers: Array, across: Array, lines: Array) -> list[int]:
 
 
 def restating(values: Array, column: Array) -> list[int]:
-    """The genes that merely say `column` again: as the same quantity, or as a code for each value."""
+    """The genes that merely say `column` again: as the same quantity, as codes, or as a class's flag."""
     _, first, codes = np.unique(column, return_index=True, return_inverse=True)
     if len(column) < 10 or len(first) < 2:
         return []
@@ -97,5 +123,8 @@ def restating(values: Array, column: Array) -> list[int]:
     # One code each for two classes, of which one is tiny, is what a rare transcript looks like too.
     if len(column) - np.bincount(codes).max() < 5:
         return []
-    suspects = suspects[(np.diff(np.sort(values[np.ix_(first, suspects)], 0), axis=0) > 0).all(0)]
+    levels = values[np.ix_(first, suspects)]
+    is_code = (np.diff(np.sort(levels, 0), axis=0) > 0).all(0)
+    is_flag = np.isin(levels, (0, 1)).all(0) & (np.ptp(levels, 0) == 1)
+    suspects = suspects[is_code | (is_flag & (np.bincount(codes).min() >= 5))]
     return [int(at) for at in suspects if (values[:, at] == values[first[codes], at]).all()]

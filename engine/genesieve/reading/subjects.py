@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable
 from genesieve.dataset import Column
 from genesieve.reading import vocabulary
 from genesieve.reading.cells import numbered, plain
-from genesieve.reading.labels import spelling
+from genesieve.reading.labels import FEW, spelling
 from genesieve.reading.ledger import Ledger
 from genesieve.reading.matching import barcode
 from genesieve.records import Array
@@ -15,11 +15,15 @@ from genesieve.words import counted, some
 
 
 def guess_subject(columns: list[Column], label: str | None) -> str | None:
-    """A column that is named for people, has several of them, and repeats one."""
-    for column in columns:
-        is_named = vocabulary.SUBJECT.fullmatch(plain(column.name)) and column.name != label
-        if is_named and column.distinct > 2 and max(column.counts.values()) > 1:
-            return column.name
+    """A column that is named for people, has several of them, and repeats one; or else for specimens.
+
+    A specimen repeats where each run or lane of it is a sample. With few values, that column is classes.
+    """
+    for pattern, fewest in ((vocabulary.SUBJECT, 3), (vocabulary.SPECIMEN, FEW)):
+        for column in columns:
+            is_named = pattern.fullmatch(plain(column.name)) and column.name != label
+            if is_named and column.distinct >= fewest and max(column.counts.values()) > 1:
+                return column.name
     return None
 
 
@@ -65,9 +69,9 @@ def subjects_of(
 
 
 def _patient(name: str) -> str:
-    """The person in a barcode of TCGA or GTEx."""
-    if donor := re.match(r"GTEX[-.](\w{4,5})[-.]", name):
-        return f"GTEX-{donor[1]}"
+    """The person in a barcode of TCGA, TARGET or GTEx."""
+    if donor := re.match(r"(GTEX[-.]\w{4,5}|TARGET[-.]\d\d[-.]\w{6})[-.]", name):
+        return donor[1].replace(".", "-")
     return "-".join(["TCGA", *fields[:2]]) if (fields := barcode(name)) else ""
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-_ID = "(?: ?(?:ids?|identifier|name|no|number|code|barcode|accession))?"
+_ID = "(?: ?(?:ids?|identifier|name|no|num(?:ber)?|code|barcode|accession))?"
 
 # Headers of what is known about a sample
 LABEL = re.compile(r"(?:class ?)?labels?|class(?:es)?|target")
@@ -11,9 +11,12 @@ LABEL_LIKE = re.compile(
     r"(?:group|condition|diagnosis|phenotype|outcome|response|status|state|(?:sub)?type|category|class)"
     r"|class \w+|disease|cancer|treatment|genotype|tissue|y"
 )
-SUBJECT = re.compile(
-    rf"(?:bcr )?(?:patient|subject|individual|donor|participant|person|animal|mouse|rat){_ID}|case id"
+SUBJECT = re.compile(  # also as ArrayExpress, dbGaP and GEOquery wrap it
+    r"(?:bcr |characteristics |submitted )?"
+    rf"(?:(?:patient|u?subj(?:ect)?|individual|donor|participant|person|animal|mouse|rat|pair){_ID}"
+    r"|(?:case|pt) ?id)(?: ch1)?"
 )
+SPECIMEN = re.compile(rf"(?:bio ?)?(?:sample|specimen){_ID}")
 SAMPLE_ID = re.compile(
     rf"(?:sample|specimen|array|library|run|file|cell|case|patient|subject)s?{_ID}|id|name|barcode|index"
     r"|geo accession|row ?names?|unnamed 0|instance(?: name| id)?"
@@ -67,7 +70,8 @@ MEASURE = (
 
 # What the names themselves look like
 SAMPLE_NAME = re.compile(
-    r"gsm\d|tcga[-._]|gtex[-.]|[sed]r[rxs]\d|(?:sample|patient|subject|ctrl|control|case|tumou?r|normal)(?![a-z])"
+    r"gsm\d|tcga[-._]|(?:gtex|target)[-.]|[sed]r[rxs]\d"
+    r"|(?:sample|patient|subject|ctrl|control|case|tumou?r|normal)(?![a-z])"
     r"|s[-_ ]?\d+$|.*\.(?:bam|cel|sam)\b"
     r"|(?:ctl|wt|ko|kd|mock|(?:un)?treated)[-_. ]?\d+$|.*rep(?:licate)?[-_. ]?\d+$",
     re.IGNORECASE,
