@@ -83,6 +83,16 @@ def test_geo_characteristics_that_slide_between_rows(read):
     assert data.columns["age"] == ["50", "", "70"]
 
 
+def test_geo_characteristics_in_one_cell_or_another_case(read):
+    data = read(SERIES.replace('"disease: flu"', '"Age: 60, Disease: flu"'))
+    assert (data.labels.tolist()[1], data.columns["age"]) == ("flu", ["50", "60", "70"])
+
+
+def test_cls_names_with_spaces_are_not_taken_apart(read):
+    with refused("announces 2 classes but names 3"):
+        read(GCT, "4 2 1\n# healthy control flu\n0 1 0 1\n")
+
+
 def test_a_geo_series_without_values_serves_as_the_sheet(read):
     series = "\n".join(line for line in SERIES.split("\n") if "_at" not in line)
     with refused("labels but no values.*as the sample sheet"):

@@ -10,6 +10,7 @@ from tests.reading.tables import (
     SAMPLES,
     SHEET,
     TALL,
+    VALUES,
     WIDE,
     assert_clean,
     labelled,
@@ -75,6 +76,31 @@ def test_the_label_as_a_row(read, row):
 
 def test_classes_in_merged_cells_above_the_names(read):
     assert_clean(read(",a,,b,\n" + TALL), "aabb")
+
+
+BELOW_HEADER = TALL.partition("\n")[2]
+
+
+@pytest.mark.parametrize(
+    ("header", "first"),
+    [
+        ("group,a,a,b,b\nsex,m,f,m,f\nage,50,60,70,80\ngene,S1,S2,S3,S4", "S1"),
+        ("group,a,a,b,b\ngene,101,102,103,104", "101"),
+        (",a,,b,\ngene,Rep1,Rep2,Rep1,Rep2", "a Rep1"),
+        (",a,,b,\ngene,1,2,1,2", "a 1"),
+        ("Table 2,a,,b,\ngene,S1,S2,S3,S4", "S1"),
+    ],
+    ids=["several rows", "numbered samples", "replicates", "numbered replicates", "a last group of two"],
+)
+def test_names_under_rows_of_groups(read, header, first):
+    data = read(f"{header}\n{BELOW_HEADER}")
+    assert (data.samples[0], data.genes, data.labels.tolist()) == (first, GENES, list("aabb"))
+    assert (data.values.tolist(), data.subjects) == (VALUES, None)
+
+
+def test_patients_under_a_row_of_groups_are_the_subjects(read):
+    data = read("group,a,a,a,b,b,b\npatient,1,2,3,1,2,3\nTP53,1.5,2,3,4,5,6\nMYC,7,8,9,10,11,12\n")
+    assert (data.labels.tolist(), data.subjects) == (list("aaabbb"), list("123123"))
 
 
 def test_a_header_of_classes_in_place_of_names(read):
@@ -256,6 +282,7 @@ SEVERAL = {
     "two header rows": "REF,S1,S1,S1,S2,S2,S2\nid,flag,count,tpm,flag,count,tpm\n"
     "TP53,N,1,0.5,Y,2,0.25\nMYC,N,3,1.5,N,4,2.5\n",
     "merged cells": ",S1,,S2,\ngene,count,tpm,count,tpm\nTP53,1,0.5,2,0.25\nMYC,3,1.5,4,2.5\n",
+    "measures above": ",count,,tpm,\ngene,S1,S2,S1,S2\nTP53,1,2,0.5,0.25\nMYC,3,4,1.5,2.5\n",
     "suffixes": "gene,S1_count,S2_count,S1_tpm,S2_tpm\nTP53,1,2,0.5,0.25\nMYC,3,4,1.5,2.5\n",
     "prefixes": "gene,count S1,tpm S1,count S2,tpm S2\nTP53,1,0.5,2,0.25\nMYC,3,1.5,4,2.5\n",
 }
@@ -275,6 +302,32 @@ def test_of_several_columns_a_sample_the_first_numeric_is_taken(read, text):
 def test_a_column_after_each_sample_is_not_a_sample(read, second, cell):
     data = read(f"probe,1,{second},2,{second}.1\n1_at,5,{cell},6,{cell}\n2_at,7,{cell},8,{cell}\n")
     assert (data.samples, data.values.tolist()) == (["1", "2"], [[5, 7], [6, 8]])
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "S1,S2,S3,S1_FPKM,S2_FPKM,S3_FPKM,Length",
+        "Intensity S1,Intensity S2,Intensity S3,iBAQ S1,iBAQ S2,iBAQ S3,iBAQ peptides",
+    ],
+)
+def test_one_measure_without_an_affix_or_an_affix_without_a_sample(read, header):
+    data = read(f"gene,{header}\nTP53,1,2,3,4,5,6,7\nMYC,8,9,10,11,12,13,14\n")
+    assert (data.samples, data.values.tolist()) == (["S1", "S2", "S3"], [[1, 8], [2, 9], [3, 10]])
+
+
+@pytest.mark.parametrize(
+    "statistics",
+    [
+        ["logFC", "AveExpr", "t", "P.Value", "adj.P.Val", "B"],
+        ["logFC", "logCPM", "LR", "PValue", "FDR"],
+        ["baseMeanA", "KOvsWT_log2FoldChange", "p-value(KO vs. WT)"],
+    ],
+    ids=["limma", "edgeR", "contrasts"],
+)
+def test_a_tests_statistics_are_not_samples(read, statistics):
+    data = read(named(*statistics, "A", "B2", "F"))
+    assert (data.samples, set_aside(data)) == (["A", "B2", "F"], statistics)
 
 
 def test_one_file_a_class(write):
@@ -306,8 +359,10 @@ def test_matrices_with_no_gene_in_common(write):
         "Name\tLength\tEffectiveLength\tTPM\tNumReads\nA1BG\t900\t700.5\t{}\t1\nMYC\t800\t600.5\t7\t2\n",
         "N_unmapped\t9\t9\t9\nA1BG\t{}\t0\t5\nMYC\t7\t0\t6\n",
         "gene_id\ttranscript_id(s)\tlength\texpected_count\tTPM\nA1BG\tT1,T2\t900\t{}\t1\nMYC\tT3\t80\t7\t2\n",
+        "Gene ID\tStart\tCoverage\tFPKM\tTPM\nA1BG\t900\t0.5\t{}\t1\nMYC\t80\t0.25\t7\t2\n",
+        "ID_REF\tVALUE\nA1BG\t{}\nMYC\t7\n",
     ],
-    ids=["HTSeq", "salmon", "STAR", "RSEM"],
+    ids=["HTSeq", "salmon", "STAR", "RSEM", "StringTie", "GEO"],
 )
 def test_one_file_a_sample(write, layout):
     data = genesieve.read([write(layout.format(at), f"S{at}.txt") for at in (1, 2)])
@@ -325,6 +380,13 @@ def test_salmons_samples_are_named_by_their_folders(write, tmp_path):
         write(f"Name\tLength\tTPM\nMYC\t800\t7\nTP53\t900\t{ord(sample[0])}\n", f"{sample}/quant.sf")
     data = genesieve.read(sorted(tmp_path.glob("*/quant.sf")))
     assert (data.samples, data.subjects) == (["ko", "wt"], None)
+
+
+def test_the_gdcs_sheet_names_its_samples_by_their_files(write):
+    names = [f"{at}f-3c.rna_seq.augmented_star_gene_counts.tsv" for at in (1, 2)]
+    files = [write(f"gene_id\tunstranded\nENSG1\t{name[0]}\nENSG2\t7\n", name) for name in names]
+    sheet = write(text_of([["File Name", "Sample Type"], [names[1], "normal"], [names[0], "tumor"]]))
+    assert genesieve.read(files, sheet).labels.tolist() == ["tumor", "normal"]
 
 
 def test_a_row_for_each_value_is_refused(read):

@@ -65,6 +65,9 @@ def test_numeric_names_are_matched_to_the_id_and_not_to_a_row_count(read):
         ("/data/run/m1.sorted.bam", "m1"),
         ("m1/accepted_hits.bam", "m1"),
         ("7", "007"),
+        ("m1_FPKM", "m1"),
+        ("LFQ intensity m1", "m1"),
+        ("GSM101_liver.CEL.gz", "GSM101"),
         ("TCGA.A1.A0SD.01A", "TCGA-A1-A0SD-01A"),
     ],
 )
@@ -82,6 +85,11 @@ def test_exact_names_come_first_and_loose_ones_must_be_one_to_one(read):
 def test_names_are_never_matched_by_a_part(read):
     data = read(named("S1", "S10", "S11", "1-11"), "sample,label\nS1,a\nS100,b\nS11,b\n11-1,a\n")
     assert labelled(data) == {"S1": "a", "S11": "b"}
+
+
+def test_an_accession_matches_whole_and_one_to_one(read):
+    data = read(named("GSM10_a", "GSM2_a", "GSM2_b", "GSM3_a"), "sample,label\nGSM1,a\nGSM2,b\nGSM3,b\n")
+    assert labelled(data) == {"GSM3_a": "b"}
 
 
 def test_tcga_barcodes_match_by_whole_fields(read):

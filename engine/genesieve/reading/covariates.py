@@ -36,8 +36,11 @@ def by_name(names: dict[int, str], are_genes: bool) -> dict[int, str]:
         ):
             reasons[at] = f"by name, a description of the {other_side}"
             # So short a name, amid the values, may as well be a gene's (run, y) or a sample's (GC, RT).
-            if len(name) < 4 and not re.fullmatch(r"_.*|age|sex|bmi|chr", name.lower()):
+            if len(name) < 4 and not re.fullmatch(r"_.*|age|sex|bmi|chr|fdr", name.lower()):
                 doubtful.add(at)
+    for at in [at for at in reasons if vocabulary.STATISTIC.fullmatch(plain(names[at]))]:
+        if names.get(at + 1) in ("t", "B", "F", "LR"):  # limma's and edgeR's, but elsewhere a sample's name
+            reasons[at + 1] = reasons[at]
     return {at: reasons[at] for at in reasons.keys() - doubtful.difference(_ends(list(names), set(reasons)))}
 
 

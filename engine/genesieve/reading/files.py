@@ -26,9 +26,10 @@ CHUNK = 1 << 20
 LONGEST_LINE = 50_000_000  # characters
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932", "gb18030"]
 _ENDINGS = re.compile(
-    r"(/quant|/abundance|[._]?ReadsPerGene\.out|\.genes|(\.htseq)?\.counts?)?"
+    r"(/quant(\.genes)?|/abundance|[._/]?ReadsPerGene\.out|\.genes|\.isoforms|([._]htseq)?[._]counts?)?"
     r"(\.[A-Za-z][A-Za-z0-9]{1,6})?(\.(gz|bz2|xz|zip))?$"
 )
+_GENERIC = ("quant.sf", "quant.genes.sf", "abundance.tsv", "ReadsPerGene.out.tab")
 Line = tuple[int, str]  # with its number in the file
 
 
@@ -107,8 +108,8 @@ def opened(path: Path, limits: Limits) -> Iterator[File]:
 
 
 def name_of(path: Path) -> str:
-    """salmon and kallisto give every sample's file one name, in a folder named for the sample."""
-    is_generic = path.name.removesuffix(".gz") in ("quant.sf", "abundance.tsv")
+    """salmon, kallisto and STAR give every sample's file one name, in a folder named for the sample."""
+    is_generic = path.name.removesuffix(".gz") in _GENERIC
     return f"{path.absolute().parent.name}/{path.name}" if is_generic else path.name
 
 

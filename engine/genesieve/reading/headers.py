@@ -1,5 +1,6 @@
 """Mending a table whose header is missing, or lies under a row of groups."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +13,8 @@ from genesieve.reading.ledger import Ledger
 from genesieve.reading.measures import forward_filled
 
 STAR = ["", "unstranded", "stranded_first", "stranded_second"]
+MOST_HEADER_ROWS = 8
+_REPLICATE = re.compile(r"(?:r|rep|replicate|sample|mouse)?[-_. #]*\d+", re.IGNORECASE)
 
 
 def with_header(table: Table, ledger: Ledger) -> Table:
@@ -30,14 +33,16 @@ def with_header(table: Table, ledger: Ledger) -> Table:
         kept = Texts.join([Texts.column(0, names).T, grid.kept._replace(rows=grid.kept.rows + 1)])
         grid = Grid(numbers, kept, grid.lines and [0, *grid.lines])
         return replace(table, grid=grid, orientation=orientation, is_headless=not orientation)
-    if _starts_with_groups(grid):
-        top, names = grid.header, grid.T.column(1)
-        groups = [top[0] if names[0] and top[0] else "group", *forward_filled(top[1:])]
-        grid.numbers[[0, 1]] = grid.numbers[[1, 0]]
-        body = Texts(*(part[grid.kept.rows > 1] for part in grid.kept))
-        kept = Texts.join([Texts.column(0, names).T, Texts.column(1, groups).T, body])
-        ledger.note(f"{table.name} has two rows of header: the names were taken from the second.")
-        return replace(table, grid=Grid(grid.numbers, kept, grid.lines), described_rows=[1])
+    if found := _names_under_groups(grid):
+        row, names = found
+        top = grid.header
+        is_named = names[0] and vocabulary.names_labels(plain(top[0]))
+        groups = [top[0] if is_named else "group", *forward_filled(top[1:])]
+        grid.numbers[[0, row]] = grid.numbers[[row, 0]]
+        body = Texts(*(part[~np.isin(grid.kept.rows, (0, row))] for part in grid.kept))
+        kept = Texts.join([Texts.column(0, names).T, Texts.column(row, groups).T, body])
+        ledger.note(f"{table.name} has {row + 1} rows of header: the names were taken from the last.")
+        return replace(table, grid=Grid(grid.numbers, kept, grid.lines), described_rows=range(1, row + 1))
     return table
 
 
@@ -59,11 +64,24 @@ def _starts_with_values(grid: Grid) -> bool:
     return bool((numbers % 1).any() and (np.diff(numbers) < 0).any())
 
 
-def _starts_with_groups(grid: Grid) -> bool:
-    """The first row has gaps or repeats, and the second is all distinct words."""
-    if len(grid.numbers) < 3 or np.isfinite(grid.numbers[1]).any():
-        return False
-    top, names = grid.header[1:], grid.T.column(1)[1:]
-    if len(set(top)) == len(top) and all(top):
-        return False
-    return all(names) and len(set(names)) == len(names) > 1 and len(set(top) - {""}) < len(names)
+def _names_under_groups(grid: Grid) -> tuple[int, list[str]] | None:
+    """Where the first row has gaps or repeats: the row below it that has the names, and those names."""
+    top = grid.header[1:]
+    groups = len(set(top) - {""})
+    if groups == len(top) or len(top) < 2:
+        return None
+    are_few = 1 < groups <= len(top) / 2
+    for row in range(1, min(MOST_HEADER_ROWS if are_few else 2, len(grid.numbers) - 1)):
+        spelled = plain(grid.T.header[row])
+        if np.isfinite(grid.numbers[row]).any():  # the values begin, unless these are ages or numbered names
+            if not (are_few and vocabulary.is_header(spelled)):
+                break
+            if not vocabulary.ID.fullmatch(spelled):
+                continue
+        corner, *names = grid.T.column(row)
+        are_replicates = all(map(_REPLICATE.fullmatch, names)) and not vocabulary.SUBJECT.fullmatch(spelled)
+        if are_few and are_replicates and len(set(names)) < len(names):
+            names = [f"{group} {name}" for group, name in zip(forward_filled(top), names, strict=True)]
+        if all(names) and len(set(names)) == len(names):
+            return row, [corner, *names]
+    return None

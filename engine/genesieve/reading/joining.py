@@ -37,6 +37,8 @@ def joined(matrices: list[Matrix], names: list[str], ledger: Ledger) -> Matrix:
         for name, each in zip(stems, matrices, strict=True)
         for sample in each.samples
     ]
+    if len({tuple(each.samples) for each in matrices}) == len(first.samples) == 1:
+        samples = stems  # a header that every file has, such as VALUE, is no sample's name
     ledger.limits.check_matrix("The joined matrix", len(samples), len(genes))
     kept = [np.array([each[gene] for gene in genes]) for each in places]
     about = {

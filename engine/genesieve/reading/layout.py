@@ -123,7 +123,11 @@ def _classes_from_names(matrix: Matrix, genes: Side, ledger: Ledger) -> None:
     if not genes.grid.turned:
         return
     is_few = len(set(names)) <= min(5, len(names) / 4) and not matrix.about_samples
-    if ledger.is_label(corner) or (is_few and not ledger.known_genes):
+    if (
+        ledger.is_label(corner)
+        or vocabulary.LABEL_LIKE.fullmatch(corner)
+        or (is_few and not ledger.known_genes)
+    ):
         matrix.about_samples[genes.names[0] if corner else "class"] = blanked(names)
         matrix.samples = [f"sample {number}" for number in range(1, len(names) + 1)]
         matrix.is_numbered = True

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from genesieve.reading.cells import plain
+from genesieve.reading.measures import without_measure
 
 _EXTENSIONS = re.compile(
     r"(?:[._]?Aligned)?(?:[._](?:sorted|sortedByCoord|out|markdup|dedup|htseq|counts?))*"
@@ -52,6 +53,16 @@ def _folder(name: str) -> str:
     return loosely(re.split(r"[/\\]", name)[-2:][0])
 
 
+def _unmeasured(name: str) -> str:
+    return loosely(without_measure(name))
+
+
+def _accession(name: str) -> str:
+    """GEO begins the name of each sample's file with its accession."""
+    found = re.match(r"(GSM|[SED]RR)\d+(?![^-_.])", name)
+    return found[0] if found else name
+
+
 @dataclass
 class Match:
     rows: list[list[int]]  # for each name, the places of the keys that it matched
@@ -70,7 +81,7 @@ def match(names: Sequence[str], keys: Sequence[str]) -> Match:
             places[key].append(place)
     found = {name: [name] for name in names if name in places}
     exact = sum(name in found for name in names)
-    for spelling in (str.casefold, as_r_names, loosely, _unspaced, _folder):
+    for spelling in (str.casefold, as_r_names, loosely, _unspaced, _folder, _unmeasured, _accession):
         if not (
             unfound := [name for name in dict.fromkeys(names) if name not in found and not barcode(name)]
         ):

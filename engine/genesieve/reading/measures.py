@@ -12,6 +12,7 @@ from genesieve.words import some
 
 Pairs = dict[int, tuple[str, str]]  # a column's sample and measure
 
+MOST_MEASURES = 15  # of one sample, known by name or not
 _MEASURE = re.compile(vocabulary.MEASURE)
 _WORDS = vocabulary.MEASURE.replace(" ", "[-_. ]")
 _ANY_MEASURE = re.compile(_WORDS, re.IGNORECASE)
@@ -34,6 +35,12 @@ def choose_measure(measures: Sequence[str], name: str, ledger: Ledger) -> str:
     return chosen
 
 
+def without_measure(name: str) -> str:
+    """The sample in S1_FPKM, or in LFQ intensity S1."""
+    match = _SUFFIXED.fullmatch(name) or _PREFIXED.fullmatch(name)
+    return match["sample"] if match else name
+
+
 def forward_filled(cells: list[str]) -> list[str]:
     """Merged cells leave their text in the first of them."""
     last = ""
@@ -41,11 +48,13 @@ def forward_filled(cells: list[str]) -> list[str]:
 
 
 def stacked(header: list[str], below: list[str], columns: list[int]) -> Pairs:
-    """Samples in the header, each above the same measures."""
-    samples = forward_filled(header)
-    pairs = {at: (samples[at], below[at]) for at in columns if below[at] and samples[at]}
-    sizes = Counter(measure for _, measure in pairs.values())
-    return _complete({at: pair for at, pair in pairs.items() if sizes[pair[1]] == max(sizes.values())})
+    """Samples in the header, each above the same measures; or measures, each above the same samples."""
+    above = forward_filled(header)
+    pairs = {at: (above[at], below[at]) for at in columns if below[at] and above[at]}
+    sizes = Counter(lower for _, lower in pairs.values())
+    pairs = _complete({at: pair for at, pair in pairs.items() if sizes[pair[1]] == max(sizes.values())})
+    is_banner = any(_MEASURE.fullmatch(plain(upper)) for upper, _ in pairs.values())
+    return {at: (lower, upper) for at, (upper, lower) in pairs.items()} if is_banner else pairs
 
 
 def in_header(header: list[str], columns: list[int], numeric: Iterable[int], file_stem: str) -> Pairs:
@@ -76,17 +85,23 @@ def _interleaved(header: list[str], columns: list[int]) -> Pairs:
 
 
 def _affixed(header: list[str], columns: list[int]) -> Pairs:
-    """S1_count, S1_FPKM, or Intensity S1, iBAQ S1."""
+    """S1_count, S1_FPKM; or S1, S1_FPKM; or Intensity S1, iBAQ S1."""
     for pattern in (_SUFFIXED, _PREFIXED):
         matches = ((at, pattern.fullmatch(header[at])) for at in columns)
         pairs = {at: (match["sample"], match["measure"]) for at, match in matches if match}
-        if _complete(pairs):
-            return pairs
+        if len(samples := {sample for sample, _ in pairs.values()}) > 1:
+            pairs |= {at: (header[at], "value") for at in columns if header[at] in samples}
+        sizes = Counter(sample for sample, _ in pairs.values())
+        shared = {at: pair for at, pair in pairs.items() if sizes[pair[0]] > 1}  # not iBAQ peptides
+        if _complete(shared) and len(shared) > max(0.8 * len(pairs), len(columns) / 20):
+            return shared
     return {}
 
 
 def _alone(header: list[str], numeric: Iterable[int], file_stem: str) -> Pairs:
-    """One sample's own file, from salmon, kallisto, RSEM, STAR or the GDC."""
-    measures = [at for at in numeric if not vocabulary.ABOUT_GENE.fullmatch(plain(header[at]))]
-    are_measures = all(_MEASURE.fullmatch(plain(header[at])) for at in measures)
-    return {at: (file_stem, header[at]) for at in measures} if are_measures else {}
+    """One sample's own file, from salmon, kallisto, RSEM, StringTie, STAR or the GDC."""
+    valued = [at for at in numeric if not vocabulary.ABOUT_GENE.fullmatch(plain(header[at]))]
+    measures = [at for at in valued if _MEASURE.fullmatch(plain(header[at]))]
+    are_several = len({header[at] for at in measures}) == len(measures) > 1
+    is_alone = measures == valued or (are_several and len(valued) <= MOST_MEASURES)
+    return {at: (file_stem, header[at]) for at in measures} if is_alone else {}

@@ -123,7 +123,8 @@ def from_header(rows: Iterable[Line], name: str, ledger: Ledger) -> Iterator[Lin
 def _is_one_short(header: str, body: list[str]) -> bool:
     """R gives the column of row names no cell in the header; Excel then pads that header at its end."""
     corner = plain(header.partition(JOIN)[0])
-    if not corner or vocabulary.ID.fullmatch(corner):
+    has_merged_cells = JOIN * 2 in header.rstrip(JOIN)
+    if not corner or vocabulary.ID.fullmatch(corner) or has_merged_cells:
         return False
     longer = [row for row in body if _reach(row) == _reach(header) + 1]
     if header.endswith(JOIN):  # or else it is the last column that has no name

@@ -43,18 +43,18 @@ GENE_ID = re.compile(
 )
 SYMBOL = re.compile(
     r"(?:\w+ )?(?:(?:gene|hugo|hgnc|mgi) ?)?symbols?|(?:external )?gene ?(?:short )?names?"
-    r"|identifier|hugo|gene"
+    r"|identifier|hugo|genes?"
 )
 DESCRIPTION = re.compile(r"(?:\w+ )?(?:gene ?)?(?:description|title|definition|product)|desc|protein names?")
 GENE_DETAIL = re.compile(
     r"(?:(?:gene|transcript|effective|eff|exon|exonic) ?)?(?:length|len|width|size|start|end|stop|biotype)"
-    r"(?: bp| position)?|chr|chrom|chromosome(?: name)?|seqnames?|strand|pos|position"
+    r"(?: bp| position)?|(?:gene )?chr|chrom|chromosome(?: name)?|seqnames?|strand|pos|position"
     r"|gc(?: content| percent)?|gene ?type|locus id|gweight|m ?z|mass|rt|retention time"
     r"|row (?:id|m z|retention time)"
 )
 STATISTIC = re.compile(
-    r"base ?mean|mean|average|avg|median|sd|stdev|variance|ave ?expr|log ?2? ?(?:fc|fold ?change|cpm)|fc"
-    r"|fold ?change|lfc ?se|stat|(?:adj )?[pq] ?val(?:ue)?|p ?adj|fdr"
+    r"base ?mean ?\w*|mean|average|avg|median|sd|std? ?dev|variance|ave ?expr|log ?2? ?cpm|fc|ratio|t test"
+    r"|lfc ?se|stat|(?:.+ )?(?:log ?2? ?(?:fc|fold ?change)|fold ?change|[pq] ?val(?:ue)?|p ?adj|fdr)(?: .+)?"
 )
 TOTAL = re.compile(r"(?:grand )?totals?(?: counts?| reads)?|sum|summe|gesamt")
 SUMMARY = re.compile(  # as written, not in plain spelling: the tallies of HTSeq and STAR
@@ -62,8 +62,9 @@ SUMMARY = re.compile(  # as written, not in plain spelling: the tallies of HTSeq
     r"|N_(?:unmapped|multimapping|noFeature|ambiguous)"
 )
 MEASURE = (
-    r"(?:raw |read |expected |est |normali[sz]ed |norm )?counts?|num ?reads|[fr]pkm|tpm|cpm|scaled estimate"
-    r"|(?:avg )?signal|detection(?: p ?val(?:ue)?)?|(?:abs )?call|(?:lfq )?intensity|ibaq"
+    r"(?:raw |read |expected |est |normali[sz]ed |norm |(?:unique |total )?spectral )?counts?"
+    r"|num ?reads|[fr]pkm|tpm|cpm|scaled estimate"
+    r"|(?:avg )?signal|detection(?: p ?val(?:ue)?)?|(?:abs )?call|(?:(?:max)?lfq )?intensity|ibaq"
     r"|(?:(?:tpm|fpkm|fpkm uq) )?unstranded|stranded (?:first|second)|read count|cross mapped"
     r"|reads per million mirna mapped"
 )

@@ -24,8 +24,14 @@ def sheets(file: File, ledger: Ledger) -> list[Sheet]:
         columns = {clean(name): values.split() for name, _, values in profiles}
     else:
         names, codes = _words(lines[0].lstrip("#")), [code for line in lines[1:] for code in _words(line)]
-        if (announced := int(_words(first)[0])) != len(codes):
+        announced, size = map(int, _words(first)[:2])
+        if announced != len(codes):
             raise InputError(f"{file.name} announces {announced} labels but has {len(codes)}: correct it.")
+        if len(names) > size and not set(codes) <= set(names):
+            raise InputError(
+                f"{file.name} announces {size} classes but names {len(names)} ({some(names)}): "
+                "write each name without spaces."
+            )
         classes = _classes(names, list(dict.fromkeys(codes)), file.name, ledger)
         columns = {"class": [classes[code] for code in codes]}
     if len({len(values) for values in columns.values()}) != 1:

@@ -100,12 +100,13 @@ def _characteristics(rows: list[list[str]]) -> Fields:
         return {}
     samples = rows[keys.index("geo_accession")][1:]
     fields: Fields = {}
+    spellings: dict[str, str] = {}  # a series sent in parts may have both Tissue and tissue
     for key, unique_key, (_, *cells) in zip(keys, numbered(keys), rows, strict=True):
         for sample, cell in zip(samples, cells, strict=False):
             if cell and key.startswith("characteristics"):
                 for name, value in _pairs(cell) or [(unique_key, cell)]:
                     channel = " (channel 2)" if key.endswith("ch2") else ""
-                    values = fields.setdefault(name + channel, {})
+                    values = fields.setdefault(spellings.setdefault(name.casefold(), name) + channel, {})
                     values[sample] = f"{values[sample]}; {value}" if sample in values else value
             elif cell and WANTED.fullmatch(key):
                 fields.setdefault(unique_key, {})[sample] = cell
@@ -114,7 +115,7 @@ def _characteristics(rows: list[list[str]]) -> Fields:
 
 def _pairs(cell: str) -> list[tuple[str, str]]:
     """A cell's `key: value`, or in older series several of them."""
-    parts = cell.split(";")
+    parts = cell.split(";" if ";" in cell else ",")
     parts = parts if all(": " in part for part in parts) else [cell]
     pairs = (part.partition(": " if ": " in part else ":") for part in parts)
     return [(key.strip(), value.strip()) for key, colon, value in pairs if colon and key.strip()]
