@@ -254,6 +254,11 @@ def test_an_odd_name_in_a_table_of_genes_alone_is_kept_and_pointed_out(read):
     assert said(data, "named unlike the rest (mCherry)")
 
 
+def test_no_name_is_odd_among_metabolites(read):
+    text = with_columns(before={"label": "ab" * 6}, after={"lactic acid": ON_THE_GENES_SCALE})
+    assert read(text.replace("G", "phosphate")).genes[-1] == "lactic acid"
+
+
 def test_numbers_that_the_label_parts_from_the_genes_are_not_genes(read):
     covariate, label = {"KI67": ON_THE_GENES_SCALE}, {"label": "ab" * 6}
     assert set_aside(read(with_columns(before=covariate | label))) == ["KI67"]

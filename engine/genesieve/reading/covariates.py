@@ -16,6 +16,7 @@ FEWEST = 6  # lines, or values of a line, that show what is usual
 TOTAL, UNLIKE = "a total", "on a scale unlike the rest"
 # What the names of covariates often have, and many kinds of gene id never do: a space, a word, no digit.
 _WORDY = [re.compile(trait) for trait in (" ", "[a-z]{4}", r"^\D+$")]
+_PROSE = re.compile("[a-z]{8}")  # where the genes are named in words, as metabolites are, any name may be one
 
 
 def by_name(names: dict[int, str], are_genes: bool) -> dict[int, str]:
@@ -54,9 +55,9 @@ def among_descriptions(valued: list[int], described: list[int]) -> Iterator[int]
 
 def oddly_named(names: list[str], valued: list[int]) -> list[int]:
     """The lines at either end of many genes whose names have a trait that none in the middle has."""
-    if len(valued) < 50:
-        return []
     end = min(END, len(valued) // 4)
+    if len(valued) < 50 or any(_PROSE.search(names[at]) for at in valued[end : 2 * end]):
+        return []
     odd: set[int] = set()
     for trait in _WORDY:
         marked = {at for at in valued[:end] + valued[-end:] if trait.search(names[at])}
