@@ -23,7 +23,7 @@ from genesieve.result import Result
 
 LARGEST_GMT = 200_000_000  # bytes, unpacked
 LEAST_MATCHED = 0.05  # of the smaller of the two vocabularies; below it, shared names are coincidences
-SIGNIFICANT = 0.05
+FALSE_DISCOVERY_RATE = 0.05
 
 
 class GeneSet(NamedTuple):
@@ -175,10 +175,11 @@ def benjamini_hochberg(p_values: Array) -> Array:
 
 
 def _summary(pathways: list[Pathway], selected: int, background: int, better_than_chance: bool) -> str:
-    count = sum(each.q_value < SIGNIFICANT for each in pathways)
+    count = sum(each.q_value < FALSE_DISCOVERY_RATE for each in pathways)
     sentence = (
         f"{count or 'None'} of {len(pathways):,} gene sets {'are' if count > 1 else 'is'} over-represented "
-        f"(q < {SIGNIFICANT}) among the {selected} selected genes, against {background:,} analysed genes"
+        f"(q < {FALSE_DISCOVERY_RATE}) among the {selected} selected genes, against {background:,} "
+        "analysed genes"
     )
     if count:
         best = pathways[0]

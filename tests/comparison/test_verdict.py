@@ -48,6 +48,19 @@ def test_a_lead_is_seldom_found_between_equals_and_always_over_a_guess(validatio
     assert paired_p_value(design, method(1.0), method(0.5)) < 0.01
 
 
+@pytest.mark.parametrize("validation", ["folds", "split"])
+def test_a_lead_in_predicting_a_quantity_is_judged_on_every_sample(validation):
+    design = Comparing(planted(samples=100, classes=None), CompareSettings(validation=validation)).design
+    rng, y = np.random.default_rng(0), design.outcome.y
+
+    def method(error):
+        guesses = (y + error * y.std() * rng.normal(size=len(y)))[:, None]
+        return design.pool(guesses[fold.test] for fold in design.folds)
+
+    assert sum(paired_p_value(design, method(0.5), method(0.5)) < 0.05 for _ in range(40)) <= 2
+    assert all(paired_p_value(design, method(0.1), method(1.0)) < 0.01 for _ in range(5))
+
+
 @pytest.mark.parametrize(
     ("rows", "said"),
     [

@@ -104,3 +104,8 @@ def test_methods_have_words_for_every_choice_of_a_recipe():
     choices = {name: get_args(kind) for name, kind in get_type_hints(Recipe).items()}
     named = {name: set(values) for name, values in choices.items() if values and isinstance(values[0], str)}
     assert {step: set(phrases) for step, phrases in STEPS.items()} == named
+
+
+def test_a_small_p_value_is_not_shown_as_zero(comparison):
+    [column] = [each for each in overview(comparison).main.columns if each.key == "p_value"]
+    assert [column.shown(p) for p in (1e-9, 0.0312)] == ["< 0.001", "0.031"]

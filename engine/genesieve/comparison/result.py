@@ -9,6 +9,7 @@ from genesieve.records import Record, load
 from genesieve.result import Study
 
 FORMAT_VERSION = 1
+SIGNIFICANT = 0.05
 
 
 class ListedGene(Record):
@@ -46,6 +47,11 @@ class Row(Record):
     stability: float | None = None  # Nogueira's index over the folds' gene lists
     seconds: float | None = None  # of the median fit, with the steps that it shares counted in full
     genes: list[ListedGene] | None = None  # chosen on all samples, best first; learned features are not genes
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether the leader is ahead of it by more than noise."""
+        return self.p_value is not None and self.p_value < SIGNIFICANT
 
 
 class Overlap(Record):

@@ -3,17 +3,16 @@
 import numpy as np
 from scipy import stats
 
-from genesieve.comparison.result import Row
+from genesieve.comparison.result import SIGNIFICANT, Row
 from genesieve.records import Array
 from genesieve.validation.design import Design
 from genesieve.words import A_SCORE
 
-ALPHA = 0.05
-
 
 def paired_p_value(design: Design, leader: Array, other: Array) -> float:
     """Two-sided, for the lead of one method's pooled predictions over another's."""
-    gains = design.outcome.merit(leader) - design.outcome.merit(other)
+    merit = design.outcome.merit
+    gains = np.array([merit(ours) - merit(theirs) for ours, theirs in zip(leader, other, strict=True)])
     if len(design.folds) == 1:
         test = design.folds[0].test
         return sign_flip_test(np.bincount(design.subjects[test], gains[0, test]))
@@ -50,7 +49,7 @@ def sentence(rows: list[Row], metric: str, chance: float) -> str:
         return f"No method is clearly better than chance: the best, {leader.name}, has {score}."
     if not others:
         return f"{leader.name} has {score}, and there is no other method to set beside it."
-    close = [row for row in others if (row.p_value or 0) >= ALPHA]
+    close = [row for row in others if not row.is_behind]
     if not close:
         p = max(row.p_value or 0 for row in others)
         return f"{leader.name} leads with {score}, by more than noise over every other method ({_p(p)})."
@@ -71,7 +70,7 @@ def beats_chance(rows: list[Row], chance: float) -> bool:
     leader, tried = rows[0], sum(row.error is None and row.selector != "none" for row in rows)
     if leader.score is None or leader.interval is None:
         return False
-    widening = stats.norm.isf(ALPHA / 2 / max(tried, 1)) / stats.norm.isf(ALPHA / 2)
+    widening = stats.norm.isf(SIGNIFICANT / 2 / max(tried, 1)) / stats.norm.isf(SIGNIFICANT / 2)
     return bool(leader.score - widening * (leader.score - leader.interval[0]) > chance)
 
 

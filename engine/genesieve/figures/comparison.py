@@ -7,8 +7,6 @@ from genesieve.figures import style
 from genesieve.figures.labels import score_axis_title, with_interval
 from genesieve.figures.style import Figure, Trace, axis, category_axis, numbers
 
-NOISE = 0.05  # a method whose p-value against the leader is above this may be as good
-
 
 def scores(comparison: Comparison) -> Figure:
     rows = [row for row in comparison.rows if row.score is not None and row.interval]
@@ -31,7 +29,9 @@ def scores(comparison: Comparison) -> Figure:
             "hovertemplate": "%{y}<br>%{hovertext}<extra></extra>",
         }
 
-    behind = [row for row in rows if row.p_value is not None and row.p_value < NOISE]
+    ends = [comparison.chance, *(end for row in rows for end in row.interval or ())]
+    pad = 0.08 * (max(ends) - min(ends)) or 0.1  # room for the word "chance"
+    behind = [row for row in rows if row.is_behind]
     return style.figure(
         "Held-out score by method",
         "Each method on the same folds, with its 95% interval. Whether one is behind the leader is decided "
@@ -47,7 +47,7 @@ def scores(comparison: Comparison) -> Figure:
         ],
         height=max(260, 120 + 24 * len(rows)),
         showlegend=True,
-        xaxis=axis(score_axis_title(comparison.outcome)),
+        xaxis=axis(score_axis_title(comparison.outcome), range=[min(ends) - pad, max(ends) + pad]),
         yaxis=category_axis(
             categoryarray=list(labels.values()), range=[len(rows) + 0.3, -0.7], showgrid=True, dtick=1
         ),

@@ -4,7 +4,7 @@ from genesieve.comparison.result import Comparison
 from genesieve.figures.labels import METRICS, capital, decimal, span
 from genesieve.report.parts import Column, Fact, Table, table
 from genesieve.report.tables import DESCRIPTION, NAMING
-from genesieve.report.verdict import SIGNIFICANT, noise_stability
+from genesieve.report.verdict import noise_stability
 from genesieve.words import counted
 
 
@@ -24,7 +24,7 @@ def facts(comparison: Comparison) -> list[Fact]:
         )
     ours = next((row for row in comparison.rows[1:] if row.key == "genesieve"), None)
     if ours and ours.score is not None and ours.p_value is not None:
-        standing = "behind the leader" if ours.p_value < SIGNIFICANT else "not shown to be behind"
+        standing = "behind the leader" if ours.is_behind else "not shown to be behind"
         shown.append(Fact(label="With genesieve", value=decimal(ours.score), detail=standing))
     shown.append(Fact(label="Chance", value=decimal(comparison.chance), detail="what guessing scores"))
     if len(comparison.overlap.names) > 1:
@@ -47,7 +47,7 @@ def method_table(comparison: Comparison) -> Table:
             key="p_value",
             title="p",
             help="Paired with the leader, corrected for the number of methods.",
-            format="decimal",
+            format="p_value",
         ),
         score("accuracy", "Flatters a method that favours the largest class."),
         *(score(key, weighted) for key in ("f_score", "precision", "recall")),

@@ -4,14 +4,13 @@ import math
 
 import numpy as np
 
-from genesieve.comparison.result import Comparison
+from genesieve.comparison.result import SIGNIFICANT, Comparison
 from genesieve.figures.labels import METRICS, capital, decimal, span, with_interval
 from genesieve.report.parts import Fact, Verdict
 from genesieve.result import Result
 from genesieve.words import A_SCORE, counted
 
 AT_CHANCE = "Not better than chance: do not rely on these genes."
-SIGNIFICANT = 0.05
 # By the number of folds, on shuffled leukemia and colon labels. More folds share more of their samples.
 NOISE_STABILITY = {2: 0.1, 3: 0.2, 5: 0.3, 10: 0.5}
 # As shares of the way from noise to identical lists.
@@ -157,7 +156,9 @@ def _permuted(result: Result) -> str:
     if not (test := result.permutations) or _unconfirmed(result):
         return ""
     said = f"Against {counted(len(test.scores), 'shuffle')} of the labels, p = {test.p_value:.2g}"
-    return f"{said}." if _permutations_suffice(result) else f"{said}; it takes 19 or more to reach 0.05."
+    if _permutations_suffice(result):
+        return f"{said}."
+    return f"{said}; it takes {math.ceil(1 / SIGNIFICANT) - 1} or more to reach {SIGNIFICANT}."
 
 
 def _unconfirmed(result: Result) -> str:

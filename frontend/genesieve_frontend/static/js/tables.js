@@ -8,6 +8,7 @@ const FORMATS = {
   text: (value) => h("span", { class: "clipped", title: value.length > 16 && value }, value),
   integer: String,
   decimal: (value) => fixed(value, 3),
+  p_value: (value) => (value < 0.001 ? "< 0.001" : fixed(value, 3)),
   percent,
   flag: (value, column) => value && badge(column.title.toLowerCase(), "good"),
 };
