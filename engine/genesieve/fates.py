@@ -10,7 +10,7 @@ import numpy as np
 from genesieve.dataset import Dataset
 from genesieve.errors import InputError
 from genesieve.figures.explanation import waterfall
-from genesieve.figures.labels import decimal, gene_name
+from genesieve.figures.labels import decimal, gene_name, is_reversed
 from genesieve.figures.samples import expression_by_label, shap_against_expression
 from genesieve.figures.style import Figure
 from genesieve.records import Array
@@ -23,6 +23,10 @@ MOST_MATCHES, MOST_STAND_INS = 20, 50
 NCBI = "https://www.ncbi.nlm.nih.gov/gene/?"
 # An Ensembl id before its version, or the GenBank accession that a probe is named after.
 ACCESSION = re.compile(r"ENS[A-Z]+\d+(?=\.)|[A-Z]{1,2}\d{5,6}(?=_.*at$)")
+REVERSED = (
+    " The model uses it the other way round, perhaps to offset correlated genes: for the biology, go by "
+    "its expression, not by its SHAP values."
+)
 
 
 class Fate(Part):
@@ -127,6 +131,8 @@ def gene_card(result: Result, data: Dataset, gene: str) -> GeneCard:
         if len(result.outcome.names) > 2:
             effects = zip(result.outcome.names, result.genes[position].effects, strict=True)
             card.sentence += f" Effect by class: {'; '.join(f'{name} {decimal(d)}' for name, d in effects)}."
+        elif is_reversed(result.outcome, result.genes[position]):
+            card.sentence += REVERSED
     else:
         expression = result.model.transform(data.values, np.array([column]))[:, 0]
         card.figures = [expression_by_label(result, expression)] if np.isfinite(expression).any() else []
@@ -159,7 +165,8 @@ def sample_card(result: Result, sample: str) -> SampleCard:
     index = result.study.samples.index(sample)
     row = sample_rows(result)[index]
     if result.outcome.kind == "quantity":
-        sentence = f"Observed {row['label']:.4g}; while held out it was predicted at {row['predicted']:.4g}."
+        observed, predicted = (f"{row[key]:.4g}".replace("-", "−") for key in ("label", "predicted"))
+        sentence = f"Observed {observed}; while held out it was predicted at {predicted}."
     else:
         repeats = len(result.predictions)
         how = f"mistaken for {row['mistaken_for']}" if row["wrong"] else "classified correctly"

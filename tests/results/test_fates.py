@@ -5,6 +5,7 @@ import pytest
 
 from genesieve import fates
 from genesieve.errors import InputError
+from genesieve.figures.explanation import beeswarm
 from tests.results.names import FORMULA
 from tests.studies import planted
 
@@ -71,6 +72,16 @@ def test_of_many_classes_a_card_gives_the_effect_in_each(many):
         assert f"{name} {effect:z.2f}" in sentence.replace("−", "-")
 
 
+def test_a_card_says_when_the_model_uses_a_gene_against_its_direction(two, study):
+    first, *rest = two.genes
+    turned = two.model_copy(
+        update={"genes": [first.model_copy(update={"correlation": -first.correlation}), *rest]}
+    )
+    assert fates.REVERSED not in fates.gene_card(two, study, first.gene).sentence
+    assert fates.REVERSED in fates.gene_card(turned, study, first.gene).sentence
+    assert "against the direction" in beeswarm(turned)["caption"]
+
+
 def test_cards_of_selected_constant_and_empty_genes(two, study):
     cards = [fates.gene_card(two, study, gene) for gene in (two.genes[0].gene, "G20", "G21", study.genes[6])]
     assert [len(card.figures) for card in cards[:3]] == [2, 1, 0]
@@ -80,7 +91,8 @@ def test_cards_of_selected_constant_and_empty_genes(two, study):
 
 def test_a_samples_card_says_how_it_fared_while_held_out(two, quantity):
     assert "correctly in 2 of 2 repeats" in fates.sample_card(two, FORMULA).sentence
-    assert f"{quantity.predictions[:, 1].mean():.4g}" in fates.sample_card(quantity, "S1").sentence
+    predicted = f"{quantity.predictions[:, 1].mean():.4g}".replace("-", "−")
+    assert predicted in fates.sample_card(quantity, "S1").sentence
 
 
 def test_unknown_names_are_refused(two, study):

@@ -87,6 +87,14 @@ def test_the_waterfall_ends_at_the_models_output(many):
     assert rest["base"][0] + rest["x"][0] == pytest.approx(output, abs=1e-3)
 
 
+def test_the_waterfalls_bars_have_the_colour_of_the_class_that_they_push_toward(two):
+    colours, names = style.class_colours(two.outcome.names), two.outcome.names
+    for sample in (0, 1):
+        bars = next(trace for trace in explanation.waterfall(two, sample)["data"] if "meta" in trace)
+        pushed = [names[two.outcome.up if step > 0 else 1 - two.outcome.up] for step in bars["x"]]
+        assert bars["marker"]["color"] == [colours[name] for name in pushed]
+
+
 def test_heatmaps_keep_values_with_their_names(two, study):
     figures = gallery(two)
     rows, columns = figures["expression"]["rows"], figures["expression"]["columns"]
@@ -132,6 +140,7 @@ def test_the_comparison_sets_apart_who_is_behind(comparison):
     figures = gallery(comparison)
     for figure in figures.values():
         check(figure)
+    assert figures["scores"]["layout"]["xaxis"]["range"][0] < comparison.chance - 0.03, "its label has room"
     level, behind = figures["scores"]["data"]
     assert "F-test" in level["y"] and "Majority class" in behind["y"]
     assert np.array(figures["overlap"]["data"][0]["text"], int).tolist() == comparison.overlap.shared

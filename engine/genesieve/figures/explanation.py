@@ -3,9 +3,10 @@
 import numpy as np
 
 from genesieve.figures import style
-from genesieve.figures.labels import decimal, gene_hover, gene_tick, toward
+from genesieve.figures.labels import decimal, gene_hover, gene_tick, is_reversed, toward
 from genesieve.figures.samples import swarm, thinned, thinning_note
 from genesieve.figures.style import Figure, Trace, axis, numbers, text
+from genesieve.outcome import Outcome
 from genesieve.result import Gene, Result
 from genesieve.words import counted
 
@@ -41,11 +42,14 @@ def beeswarm(result: Result, output: int | None = None) -> Figure:
         },
     }
     which = f" Of {len(result.genes)} genes, the {len(genes)} {'that weigh most' if many else 'best-ranked'}."
+    turned = sum(is_reversed(outcome, gene) for gene in genes)
+    against = f" The model uses {turned} of these against the direction in the table." if turned else ""
     return style.figure(
         f"{f'{outcome.names[output]}: how' if many else 'How'} each gene moves the prediction",
         "Each point is a sample. Red on the right means that high expression points to "
         f"{toward(outcome, output)}."
         + (which if len(genes) < len(result.genes) else "")
+        + against
         + thinning_note(shown, len(outcome.y)),
         [trace],
         height=max(260, 100 + 22 * len(genes)),
@@ -141,6 +145,7 @@ def waterfall(result: Result, sample: int) -> Figure:
     )
     steps = np.append(shap[top], shap[rest].sum()).astype(float)
     starts = base + np.cumsum(steps) - steps
+    right, left = _directions(outcome, output)
 
     def bars(rows: slice, hovers: list[str]) -> Trace:
         return {
@@ -149,11 +154,12 @@ def waterfall(result: Result, sample: int) -> Figure:
             "y": names[rows],
             "x": steps[rows].round(6).tolist(),
             "base": starts[rows].round(6).tolist(),
-            "marker": {"color": [style.HIGH if step > 0 else style.LOW for step in steps[rows]]},
+            "marker": {"color": [(right if step > 0 else left)["marker"]["color"] for step in steps[rows]]},
             "hovertext": [
                 f"{hover}<br>SHAP {step:+.3g}" for hover, step in zip(hovers, steps[rows], strict=True)
             ],
             "hoverinfo": "text",
+            "showlegend": False,
         }
 
     ids = [gene.gene for gene in genes]
@@ -166,14 +172,29 @@ def waterfall(result: Result, sample: int) -> Figure:
     scale = "Predicted {}" if outcome.kind == "quantity" else "Score for {}"
     return style.figure(
         f"What drives the prediction for {result.study.samples[sample]}",
-        f"From the average sample ({decimal(base)}) to this one ({decimal(end)}): red pushes toward "
-        f"{toward(outcome, output)}, blue away. This is the final model, which was trained on this sample "
-        "too.",
-        traces,
-        height=max(260, 110 + 24 * len(names)),
-        showlegend=False,
+        f"Each gene's push, from the average sample (solid line, {decimal(base)}) to this one (dashed, "
+        f"{decimal(end)}). This is the final model, which was trained on this sample too.",
+        [left, right, *traces],
+        height=max(260, 140 + 24 * len(names)),
+        showlegend=True,
         barmode="overlay",
         xaxis=axis(scale.format(text(outcome.names[output], 18)), range=[low - pad, high + pad]),
         yaxis=style.category_axis(autorange="reversed"),
         shapes=[style.rule("x", base), style.rule("x", end, "sample")],
     ) | {"rows": ids}
+
+
+def _directions(outcome: Outcome, output: int) -> list[Trace]:
+    """The legend of a push to the right and of one to the left. A class has its own colour."""
+    name, colours = outcome.names[output], style.class_colours(outcome.names)
+    if outcome.kind == "quantity":
+        keys = [("Higher", style.HIGH), ("Lower", style.LOW)]
+    elif len(outcome.names) == 2:
+        keys = [(f"Toward {each}", colours[each]) for each in (name, outcome.names[1 - output])]
+    else:
+        keys = [(f"Toward {name}", colours[name]), (f"Away from {name}", style.MUTED)]
+    return [
+        {"type": "bar", "orientation": "h", "x": [None], "y": [None], "name": text(key, 36)}
+        | {"marker": {"color": colour}}
+        for key, colour in keys
+    ]

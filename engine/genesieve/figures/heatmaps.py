@@ -1,5 +1,6 @@
 """The selected genes against each other, and against the samples."""
 
+import math
 from itertools import pairwise
 from typing import Any
 
@@ -13,7 +14,7 @@ from genesieve.outcome import Outcome
 from genesieve.records import Array
 from genesieve.result import Result
 
-MOST_CORRELATED = 160
+MOST_CORRELATED, MOST_NAMED = 160, 75
 MOST_GENES, MOST_SAMPLES = 60, 300
 
 
@@ -47,13 +48,14 @@ def correlation_heatmap(result: Result) -> Figure:
     }
     return style.figure(
         "Clusters of correlated genes",
-        "Each outlined square is a cluster: a selected gene with its closest stand-ins. Red genes rise and "
+        "Each outlined box is a cluster: a selected gene with its closest stand-ins. Red genes rise and "
         "fall together, blue ones oppositely."
-        + (f" The best-ranked {size} of {len(found.genes):,} genes." if size < len(found.genes) else ""),
+        + (f" The best-ranked {size} of {len(found.genes):,} genes." if size < len(found.genes) else "")
+        + (" Not every row has room for its name." if size > MOST_NAMED else ""),
         [trace],
-        height=int(np.clip(120 + 13 * size, 360, 760)),
-        xaxis=category_axis("The same genes, in the same order", showticklabels=False, constrain="domain"),
-        yaxis=category_axis(autorange="reversed", scaleanchor="x", constrain="domain", tickfont={"size": 10}),
+        height=max(360, 90 + 12 * min(size, MOST_NAMED)),
+        xaxis=category_axis("The same genes, in the same order", showticklabels=False),
+        yaxis=category_axis(autorange="reversed", tickfont={"size": 10}, dtick=math.ceil(size / MOST_NAMED)),
         shapes=borders,
     ) | {"rows": ids}
 

@@ -49,6 +49,12 @@ def toward(outcome: Outcome, output: int | None = None) -> str:
     return name if outcome.kind == "classes" else f"higher {name}"
 
 
+def is_reversed(outcome: Outcome, gene: Gene) -> bool:
+    """Whether a gene's SHAP values clearly run against its own effect. Not asked of many classes."""
+    correlation = gene.correlation * math.copysign(1, gene.effects[outcome.up])
+    return len(outcome.names) <= 2 and correlation < -0.5
+
+
 def gene_name(gene: str, symbol: str) -> str:
     """The symbol, which people know, with the id, which is unique."""
     return gene if not symbol or gene == symbol or gene.startswith(f"{symbol} (") else f"{symbol} ({gene})"
