@@ -45,6 +45,22 @@ def test_the_file_is_valid_and_publishes_only_the_api_on_loopback(tmp_path):
     assert services["gpu-worker"]["profiles"] == ["gpu"]
 
 
+def test_no_service_of_ours_runs_as_root():
+    dockerfile = FILE.with_name("Dockerfile").read_text()
+    user = re.findall(r"^USER (\S+)", dockerfile, re.MULTILINE)[-1]
+    assert re.search(rf"useradd --uid [1-9]\d* .*\b{user}\b", dockerfile)
+    ours = [each for each in yaml.safe_load(FILE.read_text())["services"].values() if "build" in each]
+    assert len(ours) == 4
+    assert all("user" not in each and each["cap_drop"] == ["ALL"] for each in ours)
+
+
+def test_redis_keeps_every_message():
+    redis = yaml.safe_load(FILE.read_text())["services"]["redis"]
+    flags = dict(zip(redis["command"][1::2], redis["command"][2::2], strict=True))
+    assert (flags["--appendonly"], flags["--maxmemory-policy"]) == ("yes", "noeviction")
+    assert redis["volumes"] == ["redis:/data"]
+
+
 @pytest.mark.parametrize("secret", SECRETS)
 def test_no_secret_has_a_default(tmp_path, secret):
     checked = compose_config(tmp_path, {name: SECRETS[name] for name in SECRETS if name != secret})
