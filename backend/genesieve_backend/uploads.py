@@ -19,6 +19,7 @@ from python_multipart.multipart import parse_options_header
 
 from genesieve.errors import InputError
 from genesieve.options import ReadOptions
+from genesieve.reading.files import name_of
 from genesieve.reading.limits import Limits
 from genesieve_backend.dependencies import CurrentUser, ThisSite
 from genesieve_backend.errors import Refusal, in_bytes
@@ -34,7 +35,7 @@ class Upload:
 
     def __init__(self, site: Site, user_id: str, folder: Path) -> None:
         self.site, self.user_id, self.folder = site, user_id, folder
-        self.files: dict[str, list[Path]] = {}  # each in a subfolder of its own, under its base name
+        self.files: dict[str, list[Path]] = {}  # each in a subfolder of its own, under its `kept_name`
         self.fields: dict[str, str] = {}
 
     def file(self, field: str) -> Path | None:
@@ -96,8 +97,8 @@ class _Receiver:
         _, given = parse_options_header(self.disposition)
         self.field = given.get(b"name", b"").decode(errors="replace")
         if given.get(b"filename"):
-            self.path = self.upload.folder / str(self.parts) / base_name(given[b"filename"])
-            self.path.parent.mkdir()
+            self.path = self.upload.folder / str(self.parts) / kept_name(given[b"filename"])
+            self.path.parent.mkdir(parents=True)
             self.file = self.open_files.enter_context(self.path.open("wb"))
             self.upload.files.setdefault(self.field, []).append(self.path)
 
@@ -131,10 +132,15 @@ class _Receiver:
         text += more
 
 
-def base_name(sent: bytes) -> str:
-    """A user's file name as one harmless step of a path. Its end is kept, which tells the format."""
-    name = re.split(rb"[/\\]", sent)[-1][-200:].decode(errors="ignore")
-    name = re.sub(r"[\x00-\x1f\x7f]", "_", name)
+def kept_name(sent: bytes) -> str:
+    """A user's file name without its folders, but for the one that names a sample: S1/quant.sf."""
+    steps = [_harmless(step) for step in re.split(rb"[/\\]", sent)[-2:]]
+    return name_of(Path(*steps)) if len(steps) > 1 else steps[0]
+
+
+def _harmless(step: bytes) -> str:
+    """One step of a path. Its end is kept, which tells the format."""
+    name = re.sub(r"[\x00-\x1f\x7f]", "_", step[-200:].decode(errors="ignore"))
     return name if name.strip(". ") else "upload"
 
 

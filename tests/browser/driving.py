@@ -14,6 +14,14 @@ expect.set_options(timeout=PATIENCE)
 BOLD, ITALIC, FORMULA, PICTURE = "<b>x</b>", "<i>case</i>", "=1+1", "<img src=x>"
 # The app itself has none of these, so one in a page is a name that became markup.
 MARKUP = "main :is(b, i, u, img), dialog :is(b, i, u, img)"
+# However narrow the command's box, its lines end between words.
+WORDS_ARE_WHOLE = """() => {
+    const pre = document.querySelector("pre"), words = [...pre.children];
+    return words.length > 3 && [...Array(300).keys()].every((more) => {
+        pre.style.width = `${400 + more}px`;
+        return words.every((word) => word.getBoundingClientRect().height < 25);
+    });
+}"""
 
 
 @contextmanager

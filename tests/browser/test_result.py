@@ -14,6 +14,7 @@ from tests.browser.driving import (
     FORMULA,
     ITALIC,
     PICTURE,
+    WORDS_ARE_WHOLE,
     assert_accessible,
     button,
     downloaded,
@@ -73,6 +74,9 @@ def test_the_gene_table_sorts_filters_copies_and_tells_any_gene_s_fate(result, s
     button(page.locator("[data-ref=fates]"), unselected).click()
     expect(card(page).get_by_role("heading", level=2)).to_have_text(unselected)
     expect(card(page)).to_contain_text("Filtered out")
+    expect(page.get_by_text("Only the closest matches")).to_have_count(0)
+    search.fill("G")
+    expect(page.get_by_text("Only the closest matches")).to_be_visible()
     search.fill("cas")  # part of a class's name, and of no gene's
     expect(page.get_by_text("No gene of the upload matches")).to_be_visible()
 
@@ -96,6 +100,15 @@ def test_a_chosen_gene_or_sample_is_highlighted_everywhere(result):
     expect(figure(page, "prediction for S5").locator(".plot[data-drawn]")).to_be_visible()
     page.get_by_label("Why the model answers").select_option(PICTURE)
     expect(figure(page, f"prediction for {PICTURE}")).to_be_visible()
+
+
+def test_a_narrow_screen_names_every_row_of_the_clusters(page, study, finished):
+    page.set_viewport_size({"width": 768, "height": 1000})
+    page.goto(f"/runs/{finished(study, n_genes=55)}")
+    wait_for_figures(page)
+    plot = figure(page, "Clusters").locator(".plot")
+    rows = plot.evaluate("(plot) => plot.data[0].y.length")
+    assert plot.locator(".ytick").count() == rows > 45
 
 
 def test_figures_export_for_print_even_from_the_dark_theme(result):
@@ -136,15 +149,20 @@ def test_the_panel_predicts_new_samples_and_meets_pathways(visitor, result, host
     sets.write_text(
         "\n".join(
             "\t".join([name, "", *genes])
-            for name, genes in [("noise", hostile.genes[60:]), (BOLD, hostile.genes[:12])]
+            for name, genes in [
+                ("_".join(["NOISE"] * 12), hostile.genes[60:] + hostile.genes[:1]),
+                (BOLD, hostile.genes[:12]),
+            ]
         )
     )
     page.get_by_label("Gene sets (GMT)").set_input_files(sets)
     button(page, "Test the gene sets").click()
     expect(page.locator("#pathways tbody tr").first).to_contain_text(BOLD)
 
+    page.set_viewport_size({"width": 768, "height": 1000})
     page.reload()
     expect(page.locator("#pathways tbody tr").first).to_contain_text(BOLD)
+    assert page.locator("#pathways td").last.bounding_box()["width"] > 150, "the genes have room"
     wait_for_figures(page)
     assert_accessible(page)
     button(section, "Delete").click()
@@ -167,6 +185,18 @@ def test_two_runs_stand_side_by_side(page, server, run, study, finished):
     assert_accessible(page)
 
 
+def test_side_by_side_keeps_a_runs_warning(page, server, run, hostile, hostile_file, finished, tmp_path):
+    sheet = tmp_path / "sites.csv"
+    sites = (
+        f"{sample},{'AB'[label == ITALIC]}{i // 20}\n"
+        for i, (sample, label) in enumerate(zip(hostile.samples, hostile.labels.tolist(), strict=True))
+    )
+    sheet.write_text("sample,site\n" + "".join(sites))
+    confounded = finished(serving.upload(server.client, hostile_file, sheet, label="label", batch="site"))
+    page.goto(f"/runs/{run}/beside/{confounded}")
+    expect(page.locator(".verdict").last).to_contain_text("Batch and label are confounded")
+
+
 def test_many_classes_on_a_narrow_screen(page, server, finished, tmp_path):
     study = serving.upload(server.client, write_csv(planted(classes=4, genes=60), tmp_path / "four.csv"))
     page.set_viewport_size({"width": 768, "height": 1000})
@@ -178,6 +208,7 @@ def test_many_classes_on_a_narrow_screen(page, server, finished, tmp_path):
     expect(axis).to_contain_text("third")
     picker.select_option("fourth: how each gene moves the prediction")
     expect(axis).to_contain_text("fourth")
+    assert page.evaluate(WORDS_ARE_WHOLE)
 
     table = page.get_by_role("region", name="Selected genes")
     assert table.evaluate("(table) => table.scrollWidth <= table.clientWidth")

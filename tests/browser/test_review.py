@@ -1,6 +1,7 @@
 """Uploading files, and correcting how they were read."""
 
 import csv
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
@@ -150,6 +151,36 @@ def test_matrices_are_joined_and_files_added_and_removed_later(page, tmp_path, s
     expect(page.locator("#genes tbody tr").first).to_contain_text("SYMG")
 
 
+@pytest.mark.parametrize("how", ["chosen", "dropped"])
+def test_salmons_folder_is_one_study(visitor, page, sheet, tmp_path, how):
+    for sample, values in zip(DATA.samples, DATA.values, strict=True):
+        (folder := tmp_path / "quants" / sample).mkdir(parents=True)
+        rows = "".join(f"{gene}\t800\t{value}\n" for gene, value in zip(DATA.genes, values, strict=True))
+        (folder / "quant.sf").write_text(f"Name\tLength\tTPM\n{rows}")
+        (folder / "cmd_info.json").write_text("{}")
+    if how == "chosen":
+        add_file(page, "Choose a folder", folder.parent)
+    else:
+        box, mouse = button(page, "Choose files").bounding_box(), visitor.context.new_cdp_session(page)
+        data = {"items": [], "files": [str(folder.parent)], "dragOperationsMask": 1}
+        for step in ("dragEnter", "dragOver", "drop"):
+            mouse.send("Input.dispatchDragEvent", {"type": step, "x": box["x"], "y": box["y"], "data": data})
+    expect(page.get_by_role("combobox")).to_have_count(36)
+    add_file(page, "Choose files", sheet)
+    expect(page.get_by_text("37 files")).to_be_visible()
+    expect(page.get_by_label("What samples.csv holds")).to_be_in_viewport()
+    button(page, "Upload and review").click()
+    expect(tile(page, "Label")).to_have_text("3 classes")
+    expect(page.locator(".corner tbody th")).to_have_text(DATA.samples[:6])
+
+
+def test_a_samples_name_stays_on_one_line_on_a_narrow_screen(page, tmp_path):
+    page.set_viewport_size({"width": 768, "height": 1000})
+    named = replace(DATA, samples=[f"site-one-plate-two-{sample}" for sample in DATA.samples])
+    upload(page, write_csv(named, tmp_path / "long.csv"))
+    assert page.locator(".corner tbody th").first.bounding_box()["height"] < 35
+
+
 def test_an_ambiguity_is_answered_without_choosing_the_files_again(visitor, page, matrix, tmp_path):
     visitor.refusals.add(422)
     labels = tmp_path / "labels.cls"
@@ -189,7 +220,9 @@ def test_a_refused_correction_changes_nothing(visitor, page, matrix, sheet, tmp_
     visitor.refusals.add(422)
     upload(page, matrix, sheet)
     add_file(
-        page, "Add a sample sheet", write(tmp_path / "other.csv", [["id", "group"], ["A", "a"], ["B", "b"]])
+        page,
+        "Replace the sample sheet",
+        write(tmp_path / "other.csv", [["id", "group"], ["A", "a"], ["B", "b"]]),
     )
     expect(page.get_by_role("heading", name="Nothing was changed")).to_be_visible()
     expect(tile(page, "Label")).to_have_text("3 classes")

@@ -11,6 +11,7 @@ from tests.browser.driving import (
     BOLD,
     FORMULA,
     ITALIC,
+    Visitor,
     assert_accessible,
     button,
     downloaded,
@@ -100,6 +101,41 @@ def test_the_page_tells_of_the_queue_dead_workers_a_lost_server_and_a_failure(vi
     expect(page.get_by_text(f"It ran out of memory at {BOLD}.")).to_be_visible()
 
 
+def test_runs_wait_in_line_until_a_worker_comes(browser, hostile_file, tmp_path, request):
+    with serving.serving(tmp_path / "data", workers=0) as server:
+        visitor = Visitor(browser, server.url)
+        page, study = visitor.page, serving.upload(server.client, hostile_file)
+        first, second = (serving.start(server.client, study, **serving.QUICK) for _ in range(2))
+        page.goto(server.link)
+        expect(page.get_by_text("No worker is alive")).to_be_visible()
+        page.goto(f"/runs/{second}")
+        expect(page.get_by_role("heading", name="number 2 in the queue")).to_be_visible()
+        expect(page.get_by_text("No worker is alive")).to_be_visible()
+        server.client.post(f"/api/runs/{first}/cancel")
+        expect(page.get_by_role("heading", name="next in the queue")).to_be_visible()
+        worker = serving.Command(["worker", "--workers", 1], tmp_path / "worker.log", server.environment)
+        request.addfinalizer(worker.kill)
+        expect(page.locator(".verdict")).to_contain_text("5 genes")
+        visitor.check_and_close()
+
+
+def test_a_rerun_says_that_the_study_has_changed_and_can_go_back(page, server, hostile_file, finished):
+    study = serving.upload(server.client, hostile_file, scale="logged")
+    rerun, notice = f"/studies/{study}?like={finished(study)}", page.get_by_text("has changed since the run")
+    page.goto(rerun)
+    expect(tile(page, "Samples")).to_have_text("40")
+    expect(notice).to_have_count(0)
+
+    changes = {"exclude": ["S1"], "merge": {"control": "well"}, "scale": "intensities", "label": "label"}
+    serving.ok(server.client.patch(f"/api/datasets/{study}", json={"options": changes}))
+    page.reload()
+    expect(tile(page, "Samples")).to_have_text("39")
+    expect(notice).to_contain_text("which had 40 samples")
+    button(page, "Go back to that run’s corrections").click()
+    expect(notice).to_have_count(0)
+    assert server.client.get(f"/api/datasets/{study}").json()["given"] == {"scale": "logged"}
+
+
 def test_a_bad_setting_is_refused_in_a_sentence(visitor, page, study):
     visitor.refusals.add(422)
     page.goto(f"/studies/{study}")
@@ -138,6 +174,9 @@ def test_studies_and_runs_are_renamed_and_deleted(page, server, hostile_file, fi
 def test_methods_are_compared(page, study):
     page.goto(f"/studies/{study}")
     button(page, "Compare methods").click()
+    for chosen, ticks in [("all", 0), ("quick", 1)]:
+        field(page, "methods").select_option(chosen)
+        expect(field(page, "tong")).to_have_count(ticks)
     field(page, "n_genes").fill("5")
     page.locator("summary:visible", has_text="More settings").click()
     field(page, "validation").select_option("split")

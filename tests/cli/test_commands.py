@@ -67,7 +67,8 @@ def column(path, name):
 
 def reported_command(folder):
     report = Path(folder, "report.html").read_text(encoding="utf-8")
-    return html.unescape(re.search(r">genesieve ((?:run|compare) [^<]*--out [^<]*)<", report)[1])
+    text = re.sub("</?span>", "", report)
+    return html.unescape(re.search(r">genesieve ((?:run|compare) [^<]*--out [^<]*)<", text)[1])
 
 
 def test_of_many_classes_each_gene_is_shown_with_the_class_that_it_marks(typed):

@@ -1,7 +1,7 @@
 import shlex
 
 from genesieve.report.document import report_html
-from tests.browser.driving import chromium
+from tests.browser.driving import WORDS_ARE_WHOLE, chromium
 from tests.results.names import BOLD, SCRIPT
 
 
@@ -27,6 +27,7 @@ def test_the_report_draws_offline_keeps_names_as_text_and_prints(two, comparison
         assert SCRIPT in page.locator("li").all_text_contents()
         assert shlex.split(page.text_content("#command"))[:3] == ["genesieve", "run", f"{SCRIPT}.csv"]
         assert two.study.source.sha256 in page.text_content(".provenance")
+        assert page.evaluate(WORDS_ARE_WHOLE)
 
         page.emulate_media(media="print")
         assert page.locator("main").bounding_box()["width"] <= 688  # A4 within its margins

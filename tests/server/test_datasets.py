@@ -87,6 +87,29 @@ def test_a_files_name_is_text_and_steers_no_path(client, matrix, sent, shown):
     assert ok(client.patch(f"/api/datasets/{study['id']}", json={"options": {"scale": "logged"}}))["n_genes"]
 
 
+def test_salmons_files_keep_the_folder_that_names_their_sample(client):
+    def send(url, *names):
+        table = "Name\tLength\tTPM\nMYC\t800\t7\nTP53\t900\t{}\n"
+        return client.post(url, files=[("matrix", (name, table.format(len(name)))) for name in names])
+
+    assert "SAMPLE/quant.sf" in send("/api/datasets", "quant.sf", "quant.sf").json()["detail"]
+    assert not stored(client)
+
+    study = ok(send("/api/datasets", "quants/liver/quant.sf", "quants\\heart\\quant.sf", "../../quant.sf"))
+    assert study["samples"] == ["liver", "heart", "upload"]
+    assert all(study["id"] in path.parts for path in stored(client))
+    url = f"/api/datasets/{study['id']}/files"
+    assert send(url, "quant.sf").status_code == 422
+    ok(send(url, "lung/quant.sf"))
+    study = ok(client.delete(url, params={"role": "matrix", "index": 2}))
+    assert study["files"]["matrix"] == ["liver/quant.sf", "heart/quant.sf", "lung/quant.sf"]
+    assert sorted(path.parent.name for path in stored(client) if path.suffix == ".sf") == [
+        "heart",
+        "liver",
+        "lung",
+    ]
+
+
 def test_a_question_keeps_the_upload_until_it_is_answered(client, matrix):
     study = ok(post(client, matrix, url="/api/datasets?ask=true", label="absent"))
     assert study["question"]["option"] == "label"
@@ -102,6 +125,8 @@ def test_corrections_add_up_and_past_runs_keep_their_reading(client, tmp_path):
     corrected = ok(client.patch(url, json={"options": {"exclude": ["G0"]}}))
     assert (corrected["n_samples"], corrected["n_genes"]) == (30, 29)
     assert corrected["given"] == {"drop": ["third"], "exclude": ["G0"]}
+    then = ok(client.get(f"/api/runs/{queued}/review"))
+    assert (then["n_samples"], then["given"]) == (45, {})
 
     work(client)
     [result] = [json.loads(content) for path, content in stored(client).items() if path.name == "result.json"]

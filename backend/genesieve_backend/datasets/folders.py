@@ -22,5 +22,5 @@ def in_use(session: Session, study: Study) -> set[str]:
 
 def holdings(study: Study) -> set[str]:
     """The folders of the study's current reading and files, within its own."""
-    files = {path.rpartition("/")[0] for paths in study.files.values() for path in paths}
+    files = {"/".join(path.split("/")[:2]) for paths in study.files.values() for path in paths}
     return files | ({study.reading} if study.reading else set())

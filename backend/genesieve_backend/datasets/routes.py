@@ -156,6 +156,6 @@ def _revise(
 
 
 def _summary(study: Study) -> dict[str, Any]:
-    files = {role: [PurePosixPath(path).name for path in paths] for role, paths in study.files.items()}
+    files = {role: [studies.file_name(path) for path in paths] for role, paths in study.files.items()}
     columns = {name: getattr(study, name) for name in ("id", "name", "created", "given", "question")}
     return columns | study.shape | {"files": files}

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from genesieve.errors import InputError
 from genesieve.options import ReadOptions
+from genesieve.reading.files import name_of
 from genesieve.reading.review import Review
 from genesieve_backend import store
 from genesieve_backend.apart import apart
@@ -32,7 +33,11 @@ def reading_of(site: Site, study: Study) -> Path:
 
 
 def review_of(site: Site, study: Study) -> Review:
-    return Review.model_validate_json((reading_of(site, study) / REVIEW).read_bytes())
+    return review_in(reading_of(site, study))
+
+
+def review_in(reading: Path) -> Review:
+    return Review.model_validate_json((reading / REVIEW).read_bytes())
 
 
 @contextmanager
@@ -56,6 +61,11 @@ def revising(
     files = {role: paths for role, paths in kept.items() if paths}
     if upload:
         files |= upload.files | {"matrix": files.get("matrix", []) + upload.files.get("matrix", [])}
+    # UPLOAD/NUMBER/NAME, which is the same before and after an upload is moved into its study.
+    roots = (home, upload.folder.parent if upload else home)
+    within = {role: [_within(path, roots) for path in paths] for role, paths in files.items()}
+    if upload and "matrix" in upload.files:
+        _check_named(within["matrix"])
 
     with site.store.staging(study.user_id) as draft:
         reading, question, shape = None, None, {}
@@ -75,7 +85,7 @@ def revising(
             if not is_new:
                 check_unchanged(session, study)
             session.add(study)
-            study.files = {role: [_within(path) for path in paths] for role, paths in files.items()}
+            study.files = within
             study.given, study.reading, study.question, study.shape = given, reading, question, shape
             yield
         except Exception as error:
@@ -86,9 +96,23 @@ def revising(
             raise
 
 
-def _within(file: Path) -> str:
-    """UPLOAD/NUMBER/NAME, which is the same before and after the upload is moved into its study."""
-    return "/".join(file.parts[-3:])
+def _within(file: Path, roots: tuple[Path, ...]) -> str:
+    return next(file.relative_to(root) for root in roots if file.is_relative_to(root)).as_posix()
+
+
+def file_name(path: str) -> str:
+    """Of a path in `Study.files`. A file that is named by its folder keeps that: S1/quant.sf."""
+    return path.split("/", 2)[2]
+
+
+def _check_named(matrices: list[str]) -> None:
+    """With no folder, a sample would be named by its place in the upload, and could get another's label."""
+    for path in matrices if len(matrices) > 1 else []:
+        if (name := file_name(path)) != name_of(Path(path)):
+            raise InputError(
+                f"{name} does not say which sample it is: choose the folder that holds the samples' folders, "
+                f"or send each file as SAMPLE/{name}."
+            )
 
 
 def check_unchanged(session: Session, study: Study) -> None:

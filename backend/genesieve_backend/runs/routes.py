@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from genesieve.jobs import Job
 from genesieve.outcome import outcome_of
+from genesieve.reading.review import Review
 from genesieve_backend import store
 from genesieve_backend.datasets import folders, studies
 from genesieve_backend.dependencies import CurrentUser, Db, OwnRun, ThisSite, dataset_in, forget_files, owned
@@ -64,6 +65,12 @@ def list_runs(user: CurrentUser, session: Db) -> list[RunSummary]:
 def get_run(run: OwnRun, session: Db) -> RunStatus:
     """A run's state and progress."""
     return status(session, run)
+
+
+@router.get("/runs/{run_id}/review")
+def get_run_review(run: OwnRun, site: ThisSite) -> Review:
+    """The study as it was read for this run, whatever was corrected since."""
+    return studies.review_in(site.store.reading(run))
 
 
 @router.patch("/runs/{run_id}")

@@ -10,6 +10,8 @@ import { describedTable } from "./tables.js";
 
 const FATES = { selected: "Selected", represented: "Represented", filtered: "Filtered out", dropped: "Dropped" };
 
+const MOST_MATCHES = 20; // that the server answers with
+
 const fateBadge = ({ fate }) => badge(FATES[fate], fate === "selected" ? "good" : "");
 
 const nameOf = ({ gene, symbol }) => symbol || gene;
@@ -41,7 +43,8 @@ export function showGenes(page, path, main, chosen, signal) {
     const rest = found.filter((each) => each.fate !== "selected");
     if (!found.length && !table.rows.length) return h("p", { class: "muted" }, `No gene of the upload matches “${words}”.`);
     const unlisted = new Table("Genes that are not in the list", FATE_COLUMNS, rest, { rowAttributes: (row) => chosen.marks("gene", row.gene) });
-    return rest.length > 0 && [h("h3", {}, "Not in the list"), unlisted.element];
+    const more = found.length === MOST_MATCHES && h("small", {}, "Only the closest matches are shown: type more to find others.");
+    return [rest.length > 0 && [h("h3", {}, "Not in the list"), unlisted.element], more];
   }
 
   const search = debounced(() => showWhenReady(page.fates, others));

@@ -8,12 +8,12 @@ import { Table } from "./table.js";
 const SHOWN = 200;
 
 const COLUMNS = [
-  { title: "Gene set", value: (row) => row.name, show: (row) => h("span", { class: "clipped", title: row.name }, row.name) },
+  { title: "Gene set", key: "set", value: (row) => row.name, show: (row) => row.name.split(/(?<=_)/).map((word) => [word, h("wbr")]) },
   { title: "Selected", help: "Selected genes in the set, of its analysed genes", number: true, value: (row) => row.overlap, show: (row) => `${row.overlap} of ${row.size}` },
   { title: "Fold", help: "How many times more than chance would give", number: true, value: (row) => row.fold, show: (row) => fixed(row.fold, 1) },
   { title: "p", help: "Hypergeometric test", number: true, ascending: true, value: (row) => row.p_value, show: (row) => probability(row.p_value) },
   { title: "q", help: "Benjamini-Hochberg", number: true, ascending: true, value: (row) => row.q_value, show: (row) => probability(row.q_value) },
-  { title: "Genes", value: (row) => row.genes.join(", "), show: (row) => h("small", {}, row.genes.join(", ")) },
+  { title: "Genes", key: "genes", value: (row) => row.genes.join(", "), show: (row) => h("small", {}, row.genes.join(", ")) },
 ];
 
 function describe({ summary, pathways }) {

@@ -93,7 +93,8 @@ const notesCard = (notes) => notes.length > 0 && h("section", { class: "card wid
 
 function showMethods(page, { methods, command, citations, provenance }) {
   page.methods.textContent = methods;
-  page.command.textContent = command;
+  // A word is one box, so that no line ends at a flag's hyphen.
+  fill(page.command, command.split(" ").map((word, i) => [i > 0 && " ", h("span", {}, word)]));
   page.copyMethods.onclick = () => copy([methods, ...citations].join("\n\n"), "the methods and citations");
   page.copyCommand.onclick = () => copy(command, "the command");
   fill(page.citations, items(citations));

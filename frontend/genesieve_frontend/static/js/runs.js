@@ -9,7 +9,7 @@ import { go } from "./router.js";
 export const isActive = (run) => run.state === "queued" || run.state === "running";
 
 export function settingsLine({ kind, settings, headline }) {
-  const method = kind === "analysis" ? `${settings.preset} method` : `${settings.methods} methods${settings.tong ? " and Tong’s grid" : ""}`;
+  const method = kind === "analysis" ? `${settings.preset} method` : `${settings.methods} methods${settings.tong && settings.methods !== "all" ? " and Tong’s grid" : ""}`;
   const target = headline?.label && headline.label !== "label" ? ` for “${headline.label}”` : "";
   return `${count(settings.n_genes, "gene")}${target}, ${method}, seed ${settings.seed}`;
 }

@@ -72,6 +72,9 @@ export function showSettings(page, earlier, correction, signal) {
     form.querySelector("details").addEventListener("invalid", ({ currentTarget }) => (currentTarget.open = true), true);
   }
   if (earlier) setValues(page[earlier.kind], earlier.settings);
+  const { methods, tong } = page.comparison.elements;
+  methods.onchange = () => (tong.closest(".field").hidden = methods.value === "all"); // which includes it
+  methods.onchange();
   switchTo(earlier?.kind ?? "analysis");
 
   return (reading) => {

@@ -23,6 +23,7 @@ async function column(id, role, signal) {
     { class: `card verdict ${result.verdict.tone}` },
     h("div", { class: "stack tight" }, h("h2", {}, `${role}: `, h("a", { href: `/runs/${id}` }, run.name)), h("small", {}, `${run.dataset_name} · ${settingsLine(run)} · ${moment(run.created)}`)),
     h("p", {}, result.verdict.headline),
+    result.verdict.warnings.map((warning) => h("p", { class: "notice warn" }, warning)),
     facts(result.facts.map(fact)),
   );
 }

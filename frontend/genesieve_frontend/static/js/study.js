@@ -3,6 +3,7 @@
 import { get, patch, query, remove } from "./api.js";
 import { ask } from "./dialogs.js";
 import { button, fill, h, keepingFocus, loading, mount, options, problem, setTitle } from "./dom.js";
+import { count } from "./format.js";
 import { loadPlotly } from "./plotly.js";
 import { showReview } from "./review.js";
 import { go } from "./router.js";
@@ -15,7 +16,8 @@ const FILES = { matrix: "Matrix", sheet: "Sample sheet", annotation: "Gene annot
 export async function showStudy(main, [id], signal) {
   const like = new URLSearchParams(location.search).get("like");
   const path = `/datasets/${id}`;
-  let [study, earlier] = await Promise.all([get(path, signal), like && get(`/runs/${like}`, signal).catch(() => null)]);
+  const ofRun = (part) => like && get(`/runs/${like}${part}`, signal).catch(() => null);
+  let [study, earlier, itsReview] = await Promise.all([get(path, signal), ofRun(""), ofRun("/review")]);
   const page = mount(main, "study");
   let reading = null; // the last correction, while it is under way
   const updateSettings = showSettings(page, earlier, () => reading, signal);
@@ -27,6 +29,9 @@ export async function showStudy(main, [id], signal) {
 
   function show() {
     fill(page.files, Object.keys(FILES).map((role) => study.files[role]?.map((name, index) => fileLine(role, name, index))));
+    page.sheet.textContent = study.files.sheet ? "Replace the sample sheet" : "Add a sample sheet";
+    page.annotation.textContent = study.files.annotation ? "Replace the gene annotation" : "Add gene annotation";
+    fill(page.since, itsReview && !study.question && changedSince(itsReview, study, correct));
     page.jobs.hidden = Boolean(study.question);
     if (study.question) return fill(page.review, question(page, study.question, correct));
     keepingFocus(() => showReview(page.review, study, correct, signal));
@@ -81,6 +86,19 @@ export async function showStudy(main, [id], signal) {
   fill(page.actions, renameAndDelete("study", study, showName, () => go("/", { replace: true })));
   show();
   loadPlotly();
+}
+
+/** A rerun takes the study as it is read now. Say so if that differs from `then`, the review of the earlier run. */
+function changedSince(then, now, correct) {
+  const differs = (key) => JSON.stringify(then[key]) !== JSON.stringify(now[key]);
+  if (!["options", "samples", "labels", "n_subjects", "n_genes", "corner", "pca"].some(differs)) return null;
+  const unset = (value) => (Array.isArray(value) ? [] : typeof value === "object" ? {} : null);
+  const cleared = Object.fromEntries(Object.entries(now.given).map(([name, value]) => [name, unset(value)]));
+  const said =
+    `This study has changed since the run that you are repeating, which had ${count(then.n_samples, "sample")}, ${count(then.n_genes, "gene")} and the label “${then.label}”. ` +
+    "A new run takes the study as it is shown below.";
+  const restore = differs("given") && button("Go back to that run’s corrections", () => correct({ ...cleared, ...then.given }));
+  return h("div", { class: "notice warn row" }, h("p", { class: "grow" }, said), restore);
 }
 
 function formOf(changes, role, file) {

@@ -2,7 +2,8 @@
 
 import { post } from "./api.js";
 import { button, fill, fillOrHide, h, loading, options, problem } from "./dom.js";
-import { bytes } from "./format.js";
+import { chosenFiles, droppedFiles, isOneSample } from "./folders.js";
+import { bytes, count } from "./format.js";
 import { go } from "./router.js";
 import { send } from "./sending.js";
 
@@ -13,7 +14,7 @@ const ANNOTATION_NAME = /annot|^GPL\d|platform|symbol|(^|[^a-z])(genes|probes|fe
 
 /** A first guess, which the user sees and can change: the largest file is a matrix, and names tell the rest. */
 function likelyRole(file, largest) {
-  if (file === largest) return "matrix";
+  if (file === largest || isOneSample(file)) return "matrix";
   const telling = (name) => name.test(file.name) && !name.test(largest.name);
   if (telling(SHEET_NAME)) return "sheet";
   if (telling(ANNOTATION_NAME)) return "annotation";
@@ -40,6 +41,7 @@ export function showUpload(page, signal) {
       );
     fillOrHide(page.files, roles().map(line));
     fill(page.status);
+    page.total.textContent = count(files.size, "file");
     page.actions.hidden = !files.size;
     (files.size ? page.submit : page.browse).focus();
   }
@@ -49,10 +51,11 @@ export function showUpload(page, signal) {
     for (const file of more) if (!known(file)) files.set(file, null);
     page.picker.value = "";
     list();
+    page.files.scrollTop = page.files.scrollHeight;
   }
 
   async function create(request) {
-    const controls = [page.submit, page.example, page.browse, ...page.files.querySelectorAll("button, select")];
+    const controls = [page.submit, page.example, page.browse, page.browseFolder, ...page.files.querySelectorAll("button, select")];
     for (const control of controls) control.disabled = true;
     try {
       go(`/studies/${(await request()).id}`);
@@ -62,8 +65,10 @@ export function showUpload(page, signal) {
     for (const control of controls) control.disabled = false;
   }
 
-  page.browse.onclick = () => page.picker.click();
-  page.picker.onchange = () => add(page.picker.files);
+  const browse = (webkitdirectory) => Object.assign(page.picker, { webkitdirectory }).click();
+  page.browse.onclick = () => browse(false);
+  page.browseFolder.onclick = () => browse(true);
+  page.picker.onchange = () => add(chosenFiles(page.picker));
   acceptDrops(page.drop, (dropped) => page.submit.disabled || add(dropped), signal);
   page.upload.onsubmit = (event) => {
     event.preventDefault();
@@ -92,7 +97,7 @@ function acceptDrops(zone, add, signal) {
     addEventListener(type, (event) => {
       event.preventDefault();
       zone.classList.toggle("over", over);
-      if (type === "drop") add(event.dataTransfer.files);
+      if (type === "drop") droppedFiles(event.dataTransfer).then(add);
     }, { signal });
   listen("dragover", true);
   listen("dragleave", false);
