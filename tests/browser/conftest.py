@@ -40,8 +40,7 @@ def hostile():
     data = planted(samples=40, genes=120)
     return replace(
         data,
-        # Were BOLD the one name with no digit, it would be set aside as a covariate.
-        genes=[{"G0": BOLD, "G3": FORMULA, "G60": "MYC"}.get(gene, gene) for gene in data.genes],
+        genes=[{"G0": BOLD, "G3": FORMULA}.get(gene, gene) for gene in data.genes],
         samples=[PICTURE, *data.samples[1:]],
         labels=np.where(data.labels == "case", ITALIC, data.labels),
     )

@@ -241,7 +241,7 @@ def test_row_numbers_are_neither_a_gene_nor_a_sample(read, numbers):
 ON_THE_GENES_SCALE = np.linspace(5.1, 10.3, 12)
 
 
-@pytest.mark.parametrize("name", ["futime", "PSA 2", "MMSE"])
+@pytest.mark.parametrize("name", ["futime", "PSA 2"])
 def test_a_covariate_is_told_by_a_name_unlike_the_genes(read, name):
     text = with_columns(before={"label": "ab" * 6}, after={name: ON_THE_GENES_SCALE})
     assert set_aside(read(text)) == [name]
@@ -252,6 +252,12 @@ def test_an_odd_name_in_a_table_of_genes_alone_is_kept_and_pointed_out(read):
     data = read(with_columns(after={"mCherry": ON_THE_GENES_SCALE}))
     assert data.genes[-1] == "mCherry"
     assert said(data, "named unlike the rest (mCherry)")
+
+
+def test_a_symbol_among_numbered_genes_is_kept_and_pointed_out(read):
+    data = read(with_columns(before={"label": "ab" * 6}, after={"EGFP": ON_THE_GENES_SCALE}))
+    assert data.genes[-1] == "EGFP"
+    assert said(data, "named unlike the rest (EGFP)")
 
 
 def test_no_name_is_odd_among_metabolites(read):
@@ -385,6 +391,7 @@ def test_salmons_samples_are_named_by_their_folders(write, tmp_path):
         write(f"Name\tLength\tTPM\nMYC\t800\t7\nTP53\t900\t{ord(sample[0])}\n", f"{sample}/quant.sf")
     data = genesieve.read(sorted(tmp_path.glob("*/quant.sf")))
     assert (data.samples, data.subjects) == (["ko", "wt"], None)
+    assert data.source.matrices == ["ko/quant.sf", "wt/quant.sf"]  # as the repeat command must name them
 
 
 def test_the_gdcs_sheet_names_its_samples_by_their_files(write):

@@ -34,16 +34,17 @@ def assemble(
     if not files:
         raise InputError("No matrix was given: name at least one file.")
     paths = list(map(Path, files))
+    names = list(map(name_of, paths))
     ledger = Ledger(options, known)
     sheets = _sheets(sheet, ledger)
     matrices, beside, hashes = zip(*(_matrix(path, sheets, ledger) for path in paths), strict=True)
-    matrix = joined(list(matrices), list(map(name_of, paths)), ledger)
+    matrix = joined(list(matrices), names, ledger)
     del matrices
     tables = sheets or [each for others in beside for each in others]
     about = join_sheet(matrix, tables, ledger, is_required=bool(sheets)) if tables else Joined()
     data = study_of(matrix, genes_of(matrix, _sheets(annotation, ledger), ledger), about, ledger)
     source = Source(
-        matrices=[path.name for path in paths],
+        matrices=names,
         sheet=None if sheet is None else Path(sheet).name,
         annotation=None if annotation is None else Path(annotation).name,
         sha256=hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(hashes).encode()).hexdigest(),

@@ -132,10 +132,11 @@ def set_aside_covariates(genes: Axis, samples: Axis, sheets: list[Sheet], ledger
             )
             axis.set_aside(dict.fromkeys(strangers(axis, unlike), covariates.UNLIKE))
     odd = strangers(genes, covariates.oddly_named(genes.names, genes.valued))
-    if described:
-        genes.set_aside(dict.fromkeys(odd, "named unlike the genes"))
-    elif odd:  # in a table of nothing but expression, it may well be a transgene
-        names = some([genes.name(at) for at in odd])
+    if described:  # in a table of nothing but expression, it may well be a transgene
+        genes.set_aside(
+            {at: "named unlike the genes" for at in odd if covariates.WORDY.search(genes.name(at))}
+        )
+    if names := some([genes.name(at) for at in odd if at not in genes.reasons]):
         ledger.note(f"Read as genes, though named unlike the rest ({names}): exclude any that is not a gene.")
     for axis in (genes, samples):
         ledger.set_aside += [

@@ -15,7 +15,8 @@ END = 30  # lines
 FEWEST = 6  # lines, or values of a line, that show what is usual
 TOTAL, UNLIKE = "a total", "on a scale unlike the rest"
 # What the names of covariates often have, and many kinds of gene id never do: a space, a word, no digit.
-_WORDY = [re.compile(trait) for trait in (" ", "[a-z]{4}", r"^\D+$")]
+_TRAITS = [re.compile(trait) for trait in (" ", "[a-z]{4}", r"^\D+$")]
+WORDY = re.compile(" |[a-z]{4}")  # the lack of a digit proves less: it may be EGFP, among probes
 _PROSE = re.compile("[a-z]{8}")  # where the genes are named in words, as metabolites are, any name may be one
 
 
@@ -59,7 +60,7 @@ def oddly_named(names: list[str], valued: list[int]) -> list[int]:
     if len(valued) < 50 or any(_PROSE.search(names[at]) for at in valued[end : 2 * end]):
         return []
     odd: set[int] = set()
-    for trait in _WORDY:
+    for trait in _TRAITS:
         marked = {at for at in valued[:end] + valued[-end:] if trait.search(names[at])}
         if marked and not any(trait.search(names[at]) for at in valued[end:-end]):
             odd |= marked
