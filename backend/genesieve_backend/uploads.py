@@ -43,6 +43,9 @@ class Upload:
             raise InputError(f"Several files were sent as {field}: send one.")
         return paths[0] if paths else None
 
+    def names(self, field: str) -> list[str]:
+        return ["/".join(path.relative_to(self.folder).parts[1:]) for path in self.files.get(field, [])]
+
     def allow(self, files: list[str], fields: list[str]) -> None:
         """Refuse a misspelt name, which would otherwise be ignored in silence."""
         for name in self.files.keys() - files:
@@ -136,6 +139,16 @@ def kept_name(sent: bytes) -> str:
     """A user's file name without its folders, but for the one that names a sample: S1/quant.sf."""
     steps = [_harmless(step) for step in re.split(rb"[/\\]", sent)[-2:]]
     return name_of(Path(*steps)) if len(steps) > 1 else steps[0]
+
+
+def check_named(matrices: list[str]) -> None:
+    """With no folder, a sample would be named by its place in the upload, and could get another's label."""
+    for name in matrices if len(matrices) > 1 else []:
+        if name != name_of(Path("folder", name)):
+            raise InputError(
+                f"{name} does not say which sample it is: choose the folder that holds the samples' folders, "
+                f"or send each file as SAMPLE/{name}."
+            )
 
 
 def _harmless(step: bytes) -> str:

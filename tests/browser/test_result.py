@@ -185,7 +185,7 @@ def test_two_runs_stand_side_by_side(page, server, run, study, finished):
     assert_accessible(page)
 
 
-def test_side_by_side_keeps_a_runs_warning(page, server, run, hostile, hostile_file, finished, tmp_path):
+def test_side_by_side_and_home_keep_a_warning(page, server, run, hostile, hostile_file, finished, tmp_path):
     sheet = tmp_path / "sites.csv"
     sites = (
         f"{sample},{'AB'[label == ITALIC]}{i // 20}\n"
@@ -195,6 +195,8 @@ def test_side_by_side_keeps_a_runs_warning(page, server, run, hostile, hostile_f
     confounded = finished(serving.upload(server.client, hostile_file, sheet, label="label", batch="site"))
     page.goto(f"/runs/{run}/beside/{confounded}")
     expect(page.locator(".verdict").last).to_contain_text("Batch and label are confounded")
+    page.goto("/")
+    expect(page.get_by_text("with a warning")).to_have_count(1)
 
 
 def test_many_classes_on_a_narrow_screen(page, server, finished, tmp_path):
@@ -221,6 +223,25 @@ def test_many_classes_on_a_narrow_screen(page, server, finished, tmp_path):
     page.keyboard.press("Escape")
     expect(card(page)).to_be_hidden()
     expect(gene).to_be_focused()
+
+
+def test_new_samples_come_as_a_folder_each(visitor, result, hostile, tmp_path):
+    visitor.refusals.add(422)
+    for name, values in zip(["liver", "lung"], hostile.values, strict=False):
+        (folder := tmp_path / "quants" / name).mkdir(parents=True)
+        rows = "".join(f"{gene}\t800\t{value}\n" for gene, value in zip(hostile.genes, values, strict=True))
+        (folder / "quant.sf").write_text(f"Name\tLength\tTPM\n{rows}")
+    section = result.locator("#new-samples")
+    section.get_by_label("New matrix").set_input_files(sorted(tmp_path.glob("*/*/quant.sf")))
+    button(section, "Predict").click()
+    expect(section.get_by_role("alert")).to_contain_text("does not say which sample it is")
+
+    with result.expect_file_chooser() as chooser:
+        button(section, "choose their folder").click()
+    chooser.value.set_files(tmp_path / "quants")
+    button(section, "Predict").click()
+    rows = section.get_by_role("region", name="Predictions", exact=True).locator("tbody tr")
+    expect(rows).to_contain_text(["liver", "lung"])
 
 
 def test_a_quantity_is_predicted(page, server, finished, tmp_path):

@@ -9,7 +9,6 @@ from sqlalchemy.orm import Session
 
 from genesieve.errors import InputError
 from genesieve.options import ReadOptions
-from genesieve.reading.files import name_of
 from genesieve.reading.review import Review
 from genesieve_backend import store
 from genesieve_backend.apart import apart
@@ -17,7 +16,7 @@ from genesieve_backend.datasets.reader import REVIEW, read_into
 from genesieve_backend.errors import Problem, Refusal, not_found
 from genesieve_backend.site import Site
 from genesieve_backend.tables import Study, new_id
-from genesieve_backend.uploads import Upload
+from genesieve_backend.uploads import Upload, check_named
 from genesieve_backend.users.accounts import lock
 
 
@@ -65,7 +64,7 @@ def revising(
     roots = (home, upload.folder.parent if upload else home)
     within = {role: [_within(path, roots) for path in paths] for role, paths in files.items()}
     if upload and "matrix" in upload.files:
-        _check_named(within["matrix"])
+        check_named([file_name(path) for path in within["matrix"]])
 
     with site.store.staging(study.user_id) as draft:
         reading, question, shape = None, None, {}
@@ -103,16 +102,6 @@ def _within(file: Path, roots: tuple[Path, ...]) -> str:
 def file_name(path: str) -> str:
     """Of a path in `Study.files`. A file that is named by its folder keeps that: S1/quant.sf."""
     return path.split("/", 2)[2]
-
-
-def _check_named(matrices: list[str]) -> None:
-    """With no folder, a sample would be named by its place in the upload, and could get another's label."""
-    for path in matrices if len(matrices) > 1 else []:
-        if (name := file_name(path)) != name_of(Path(path)):
-            raise InputError(
-                f"{name} does not say which sample it is: choose the folder that holds the samples' folders, "
-                f"or send each file as SAMPLE/{name}."
-            )
 
 
 def check_unchanged(session: Session, study: Study) -> None:

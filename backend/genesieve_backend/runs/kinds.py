@@ -12,6 +12,7 @@ from genesieve.comparison.settings import CompareSettings
 from genesieve.dataset import Dataset
 from genesieve.jobs import Job
 from genesieve.outcome import Outcome
+from genesieve.report.verdict import verdict
 from genesieve.result import Result
 from genesieve.settings import Choices, Settings
 
@@ -41,7 +42,8 @@ def aim(label: str | None, outcome: Outcome) -> dict[str, Any]:
 
 def _of_analysis(result: Result) -> dict[str, Any]:
     scores = result.held_out.model_dump(include={"score", "interval", "better_than_chance"})
-    return aim(result.study.label, result.outcome) | scores | {"genes": len(result.genes)}
+    said = {"genes": len(result.genes), "warnings": verdict(result).warnings}
+    return aim(result.study.label, result.outcome) | scores | said
 
 
 def _of_comparison(comparison: Comparison) -> dict[str, Any]:

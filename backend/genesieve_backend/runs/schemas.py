@@ -40,6 +40,7 @@ class Headline(BaseModel):
     better_than_chance: bool | None = None
     genes: int | None = None
     leader: str | None = None
+    warnings: list[str] = []
 
 
 class RunSummary(BaseModel):

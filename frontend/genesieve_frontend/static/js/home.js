@@ -69,5 +69,6 @@ function standing({ state, progress, headline }) {
   if (state !== "done") return badge(state, state === "failed" ? "bad" : "");
   if (!headline.better_than_chance) return badge("no better than chance", "bad");
   const score = `${metricName(headline.metric)} ${fixed(headline.score)}`;
+  if (headline.warnings.length) return badge(`${score}, with a warning`, "warn");
   return badge(headline.leader ? `${headline.leader} leads: ${score}` : score, "good");
 }

@@ -1,6 +1,7 @@
 // The panel on new samples.
 
 import { badge, fill, h, items, meter, options, swatch, tile } from "./dom.js";
+import { chosenFiles } from "./folders.js";
 import { fixed, percent } from "./format.js";
 import { showStored } from "./stored.js";
 import { plainTable, Table } from "./table.js";
@@ -13,8 +14,21 @@ export function showPredictions(section, run, classes, signal) {
   // The answers belong to the files that raised the questions.
   for (const input of section.querySelectorAll("[type=file]")) input.onchange = () => fill(questions);
   section.querySelector("form").onreset = () => fill(questions);
+  section.querySelector("[data-folder]").onclick = () => chooseFolder(section.querySelector("[name=matrix]"));
   const onRefusal = ({ option, choices }, form) => option && !form.elements[option] && questions.append(question(option, choices));
   showStored(section, `${run}/predictions`, { file: "predictions.csv", working: "Predicting…", describe, onRefusal }, signal);
+}
+
+/** Put a folder's files into a file input, which cannot take both files and folders itself. */
+function chooseFolder(input) {
+  const picker = Object.assign(h("input", { type: "file" }), { webkitdirectory: true });
+  picker.onchange = () => {
+    const chosen = new DataTransfer();
+    for (const file of chosenFiles(picker)) chosen.items.add(file);
+    input.files = chosen.files;
+    input.onchange();
+  };
+  picker.click();
 }
 
 function question(option, choices) {
