@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -59,6 +61,34 @@ def test_a_lead_in_predicting_a_quantity_is_judged_on_every_sample(validation):
 
     assert sum(paired_p_value(design, method(0.5), method(0.5)) < 0.05 for _ in range(40)) <= 2
     assert all(paired_p_value(design, method(0.1), method(1.0)) < 0.01 for _ in range(5))
+
+
+@pytest.mark.parametrize("classes", [2, None])
+@pytest.mark.parametrize("validation", ["folds", "split"])
+def test_copies_of_a_subject_do_not_change_the_p_value(validation, classes):
+    data, rng = planted(samples=60, classes=classes), np.random.default_rng(0)
+    outcome = Comparing(data, CompareSettings()).design.outcome
+    offset, factor = outcome.units()
+    methods = [
+        offset + factor * (outcome.targets() + error * rng.normal(size=outcome.targets().shape))
+        for error in (0.4, 1.5)
+    ]
+
+    def p_value(rows):
+        study = replace(
+            data,
+            values=data.values[rows],
+            samples=[f"{row}-{i}" for i, row in enumerate(rows)],
+            labels=data.labels[rows],
+            subjects=rows,
+        )
+        design = Comparing(study, CompareSettings(validation=validation)).design
+        pooled = (design.pool(each[rows[fold.test]] for fold in design.folds) for each in methods)
+        return paired_p_value(design, *pooled)
+
+    once = p_value(np.arange(60))
+    assert once < 0.5
+    assert p_value(np.r_[np.arange(60), np.arange(120) % 20]) == pytest.approx(once, rel=1e-4)
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import genesieve
 from genesieve import GeneSieve, InputError, Result, Settings, analyze
 from genesieve.analysis import Analysis, fitting
+from genesieve.outcome import Classes
 from tests.studies import planted
 
 
@@ -158,6 +160,27 @@ def test_a_permutation_test():
     test = quick(planted(), n_genes=3, repeats=1, folds=3, permutations=4).permutations
     assert len(set(test.scores)) > 1 and max(test.scores) < 0.75
     assert test.p_value == 1 / 5
+
+
+@pytest.mark.parametrize("classes", [2, 3, None])
+def test_effect_sizes_are_of_the_values_that_were_measured(classes):
+    data = planted(classes=classes, genes=30, effect=3)
+    gaps = np.random.default_rng(0).random(data.values.shape) < 0.25
+    result = quick(replace(data, values=np.where(gaps, np.nan, data.values)), folds=2, repeats=1)
+    for gene, column in zip(result.genes, result.model.genes, strict=True):
+        x, y = data.values[~gaps[:, column], column], data.labels[~gaps[:, column]]
+        for name, effect in zip(result.outcome.names, gene.effects, strict=True):
+            if classes:
+                ours, rest = x[y == name], x[y != name]
+                expected = stats.ttest_ind(ours, rest).statistic * (1 / len(ours) + 1 / len(rest)) ** 0.5
+            else:
+                expected = stats.pearsonr(x, y).statistic
+            assert effect == pytest.approx(expected, abs=1e-3)
+
+
+def test_a_gene_has_no_effect_in_a_class_where_it_was_never_measured():
+    z = np.array([[np.nan, np.nan, 1, 2, 5, 6]]).T
+    assert Classes.of(np.arange(6) // 2).effects(z)[0] == pytest.approx([0, -(32**0.5), 32**0.5], abs=1e-3)
 
 
 def test_a_batch_that_passes_for_the_label_is_caught():

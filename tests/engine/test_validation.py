@@ -10,6 +10,7 @@ from sklearn import metrics
 from benchmarks.shuffles import DESIGNS, claims_with_an_f_test
 from genesieve import InputError, Settings
 from genesieve.outcome import Classes, Quantity, outcome_of
+from genesieve.validation.batches import batch_folds, check_batches
 from genesieve.validation.design import Design, evaluate
 from genesieve.validation.folds import shuffled
 from genesieve.validation.intervals import wilson
@@ -76,6 +77,34 @@ def test_a_quantity_against_batches_is_a_one_way_anova():
     p_value = Quantity(y=y, names=["y"]).against(batches)[2]
     assert p_value == pytest.approx(f_oneway(*(y[batches == batch] for batch in range(4))).pvalue)
     assert Quantity(y=batches, names=["y"]).against(batches)[1:] == pytest.approx((1, 0))
+
+
+def batch_check(data, batches, copies):
+    rows = np.arange(copies * len(batches)) % len(batches)
+    data = replace(
+        data,
+        values=data.values[rows],
+        samples=range(len(rows)),
+        labels=data.labels[rows],
+        subjects=rows,
+        batches=batches[rows],
+    )
+    design = Design(data, Settings())
+    perfect = [design.outcome.targets()[fold.test] for fold in batch_folds(data, design).values()]
+    return check_batches(data, design, perfect)
+
+
+@pytest.mark.parametrize("classes", [2, None])
+def test_copies_of_a_subject_do_not_make_a_batch_confounded(classes):
+    data, batches = planted(24, 12, classes), np.random.default_rng(0).integers(4, size=24)
+    once, copied = (batch_check(data, batches, copies) for copies in (1, 6))
+    assert not copied.confounded
+    assert (copied.association, copied.p_value) == pytest.approx((once.association, once.p_value))
+    assert copied.table == pytest.approx(once.table * (6 if classes else 1))
+
+
+def test_a_batch_for_each_subject_says_nothing_of_a_quantity():
+    assert batch_check(planted(24, 12, None), np.arange(24), copies=2).p_value == 1
 
 
 @pytest.mark.parametrize(("right", "trials"), [(0, 10), (7, 12), (40, 40)])

@@ -33,7 +33,9 @@ def stand_ins(data: Dataset, whole: Whole) -> StandIns:
 def describe(
     data: Dataset, outcome: Outcome, whole: Whole, folds: list[HeldOut], shown: Explanation, near: StandIns
 ) -> list[Gene]:
-    impact, effects = Impact.of(shown.z, shown.shap), outcome.effects(shown.z)
+    impact = Impact.of(shown.z, shown.shap)
+    # The means that stand in for missing values would shrink an effect.
+    effects = outcome.effects(np.where(np.isnan(shown.expression), np.nan, shown.z))
     # With two classes the outputs mirror each other, so the sign is the user's choice.
     correlation = impact.correlations[:, outcome.up] if len(outcome.names) == 2 else impact.correlation
     core, genes = impact.passes(shown.beta), whole.model.genes

@@ -10,16 +10,21 @@ from genesieve.words import A_SCORE
 
 
 def paired_p_value(design: Design, leader: Array, other: Array) -> float:
-    """Two-sided, for the lead of one method's pooled predictions over another's."""
-    merit = design.outcome.merit
-    gains = np.array([merit(ours) - merit(theirs) for ours, theirs in zip(leader, other, strict=True)])
+    """Two-sided, for the lead of one method's pooled predictions over another's.
+
+    Samples weigh what they do in the score, so a subject counts once however many it has.
+    """
+    rows = np.flatnonzero(~np.isnan(leader[0, :, 0]))  # all the samples, except in a single split
+    outcome, subjects = design.outcome.take(rows), design.subjects[rows]
+    counts = outcome.subject_weights(subjects)
+    repeats = zip(leader[:, rows], other[:, rows], strict=True)
+    gains = np.array([outcome.merit(ours) - outcome.merit(theirs) for ours, theirs in repeats])
+    gains = gains * outcome.weights(counts) / outcome.weights()
     if len(design.folds) == 1:
-        test = design.folds[0].test
-        return sign_flip_test(np.bincount(design.subjects[test], gains[0, test]))
-    leads = np.array([gains[fold.repeat, fold.test].mean() for fold in design.folds])
-    return corrected_t_test(
-        leads, float(np.mean([len(fold.test) / len(fold.train) for fold in design.folds]))
-    )
+        return sign_flip_test(np.bincount(subjects, gains[0]))
+    leads = np.array([gains[fold.repeat, fold.test].sum() / counts[fold.test].sum() for fold in design.folds])
+    ratios = [counts[fold.test].sum() / counts[fold.train].sum() for fold in design.folds]
+    return corrected_t_test(leads, float(np.mean(ratios)))
 
 
 def corrected_t_test(leads: Array, held_out_ratio: float) -> float:

@@ -191,12 +191,16 @@ class Classes(Record):
     # Evidence
 
     def effects(self, z: Array) -> Array:
-        """genes x classes: Cohen's d of each class against the rest."""
-        effects = []
+        """genes x classes: Cohen's d of each class against the rest.
+
+        NaNs are left out. A gene that has no value on one side has no effect.
+        """
+        measured, effects = np.ma.masked_invalid(z), []
         for inside in self.targets().T > 0:
-            ours, rest = z[inside], z[~inside]
-            pooled = (len(ours) * ours.var(0) + len(rest) * rest.var(0)) / max(len(z) - 2, 1)
-            effects.append((ours.mean(0) - rest.mean(0)) / np.sqrt(pooled + 1e-6))
+            ours, rest = measured[inside], measured[~inside]
+            squares = ours.count(0) * ours.var(0) + rest.count(0) * rest.var(0)
+            pooled = squares / np.maximum(measured.count(0) - 2, 1)
+            effects.append(np.ma.filled((ours.mean(0) - rest.mean(0)) / np.sqrt(pooled + 1e-6), 0))
         return np.array(effects).T
 
     def marker_of(self, effects: Array) -> str:

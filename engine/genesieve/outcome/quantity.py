@@ -100,7 +100,7 @@ class Quantity(Record):
         return 0.0
 
     def metrics(self, predictions: Array, subjects: Array | None = None) -> dict[str, float]:
-        weight = np.ones(len(self.y)) if subjects is None else 1 / np.bincount(subjects)[subjects]
+        weight = self.subject_weights(subjects)
         weight /= weight.sum()
         predicted = predictions[:, 0].astype(float)
         error, ours, theirs = predicted - self.y, predicted - weight @ predicted, self.y - weight @ self.y
@@ -124,12 +124,17 @@ class Quantity(Record):
         centre = by_subject(self.y).mean()
         return r2_interval(by_subject((predictions[:, 0] - self.y) ** 2), by_subject((self.y - centre) ** 2))
 
+    def subject_weights(self, subjects: Array | None) -> Array:
+        return np.ones(len(self.y)) if subjects is None else 1 / np.bincount(subjects)[subjects]
+
     # Evidence
 
     def effects(self, z: Array) -> Array:
         """genes x 1: Pearson's r."""
-        effects: Array = (z - z.mean(0)).T @ self.targets() / (len(z) * z.std(0)[:, None] + 1e-12)
-        return effects
+        y = np.where(np.isnan(z), np.nan, self.targets())
+        z, y = (np.nan_to_num(each - np.nanmean(each, 0)) for each in (z, y))
+        effects: Array = (z * y).sum(0) / (np.linalg.norm(z, axis=0) * np.linalg.norm(y, axis=0) + 1e-12)
+        return effects[:, None]
 
     def marker_of(self, effects: Array) -> str:
         return ""
@@ -140,5 +145,6 @@ class Quantity(Record):
 
         means = np.bincount(batches, self.y) / np.bincount(batches)
         share = min(float(means[batches].var() / self.y.var()), 1.0)
-        p_value = betaincc((len(means) - 1) / 2, (len(batches) - len(means)) / 2, share)
+        within = len(batches) - len(means)
+        p_value = betaincc((len(means) - 1) / 2, within / 2, share) if within else 1.0
         return means[:, None], share**0.5, float(p_value)

@@ -35,13 +35,15 @@ def check_batches(data: Dataset, design: Design, predictions: Sequence[Array]) -
     if data.batches is None:
         return None
     names, batches = np.unique(data.batches, return_inverse=True)
-    table, association, p_value = design.outcome.against(batches)
+    # Replicates, which repeat a subject's batch and label, are no further evidence that the two are linked.
+    _, distinct = np.unique(np.c_[design.subjects, batches, design.outcome.y], axis=0, return_index=True)
+    _, association, p_value = design.outcome.take(distinct).against(batches[distinct])
     folds = batch_folds(data, design)
     # One class alone is predicted perfectly by always answering it.
     can_score = len({label for fold in folds.values() for label in design.outcome.y[fold.test]}) > 1
     return BatchCheck(
         batches=names.tolist(),
-        table=table,
+        table=design.outcome.against(batches)[0],
         association=association,
         p_value=p_value,
         confounded=association >= STRONG and p_value < SIGNIFICANT,
