@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -6,6 +7,7 @@ import plotly.graph_objects as go
 import pytest
 from sklearn.metrics import auc, confusion_matrix, precision_recall_curve, roc_auc_score
 
+from genesieve import analyze, predict
 from genesieve.figures import explanation, samples, style
 from genesieve.figures.gallery import gallery
 from genesieve.outcome import Classes
@@ -144,3 +146,32 @@ def test_the_comparison_sets_apart_who_is_behind(comparison):
     level, behind = figures["scores"]["data"]
     assert "F-test" in level["y"] and "Majority class" in behind["y"]
     assert np.array(figures["overlap"]["data"][0]["text"], int).tolist() == comparison.overlap.shared
+
+
+@pytest.mark.parametrize(("offset", "unit"), [(1e5, 1), (0, 1e-8)])
+def test_a_quantity_keeps_its_differences_in_any_units(offset, unit):
+    data = planted(genes=30, classes=None)
+    data = replace(data, labels=offset + unit * data.labels)
+    result = analyze(data, n_genes=4, folds=2, repeats=1, workers=1)
+    close = {"abs": 0.02 * unit, "rel": 0}
+
+    def stated(sentence):
+        found = re.findall(r"\d[\d.]*\d(?:e[+-]\d+)?", sentence.replace("−", "-"))
+        return [float(each) for each in found]
+
+    assert gallery(result)["predicted"]["data"][0]["x"] == pytest.approx(np.sort(data.labels), **close)
+    final = result.model(data.values)[0, 0]
+    waterfall = explanation.waterfall(result, 0)
+    bars = waterfall["data"][2]
+    assert bars["base"][-1] + bars["x"][-1] == pytest.approx(final, abs=0.05 * unit, rel=0)
+    assert stated(waterfall["caption"])[1] == pytest.approx(final, abs=0.05 * unit, rel=0)
+    new = predict(result, replace(data, labels=None))
+    (span,) = (sentence for sentence in new.summary if sentence.startswith("Predicted"))
+    assert stated(span) == pytest.approx([min(new.predicted), max(new.predicted)], **close)
+
+
+def test_figures_of_samples_say_that_the_scores_count_subjects(two):
+    repeated = two.model_copy(update={"study": two.study.model_copy(update={"subjects": 20})})
+    for name in ("roc", "precision-recall", "confusion"):
+        assert "subject" in gallery(repeated)[name]["caption"]
+        assert "subject" not in gallery(two)[name]["caption"]

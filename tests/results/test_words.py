@@ -58,6 +58,11 @@ def test_stability_is_judged_against_noise_in_as_many_folds(two):
     assert "unstable" in str(verdict(changed(two, stability=0.5, settings=changed(two.settings, folds=10))))
 
 
+def test_a_list_of_every_gene_is_not_called_stable(one_gene):
+    said = verdict(one_gene)
+    assert said.tone == "good" and "stable" not in str(said) and "every usable gene" in str(said)
+
+
 def test_a_compact_panel_is_not_credited_with_the_score_of_larger_ones(two, noise):
     compact = changed(two.compact, size=1, held_out=two.held_out)
     said = verdict(changed(two, compact=compact, sizes=[changed(compact, held_out=noise.held_out)]))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from genesieve.figures import style
-from genesieve.figures.labels import decimal, gene_hover, gene_tick, is_reversed, toward
+from genesieve.figures.labels import amount, decimal, gene_hover, gene_tick, is_reversed, toward
 from genesieve.figures.samples import swarm, thinned, thinning_note
 from genesieve.figures.style import Figure, Trace, axis, numbers, text
 from genesieve.outcome import Outcome
@@ -152,8 +152,8 @@ def waterfall(result: Result, sample: int) -> Figure:
             "type": "bar",
             "orientation": "h",
             "y": names[rows],
-            "x": steps[rows].round(6).tolist(),
-            "base": starts[rows].round(6).tolist(),
+            "x": numbers(steps, 8)[rows],
+            "base": numbers(starts, 12)[rows],
             "marker": {"color": [(right if step > 0 else left)["marker"]["color"] for step in steps[rows]]},
             "hovertext": [
                 f"{hover}<br>SHAP {step:+.3g}" for hover, step in zip(hovers, steps[rows], strict=True)
@@ -170,10 +170,11 @@ def waterfall(result: Result, sample: int) -> Figure:
     low, high = min(starts.min(), end), max(starts.max(), end)
     pad = 0.18 * (high - low) or 1
     scale = "Predicted {}" if outcome.kind == "quantity" else "Score for {}"
+    first, last = (amount(outcome, x) if outcome.kind == "quantity" else decimal(x) for x in (base, end))
     return style.figure(
         f"What drives the prediction for {result.study.samples[sample]}",
-        f"Each gene's push, from the average sample (solid line, {decimal(base)}) to this one (dashed, "
-        f"{decimal(end)}). This is the final model, which was trained on this sample too.",
+        f"Each gene's push, from the average sample (solid line, {first}) to this one (dashed, "
+        f"{last}). This is the final model, which was trained on this sample too.",
         [left, right, *traces],
         height=max(260, 140 + 24 * len(names)),
         showlegend=True,

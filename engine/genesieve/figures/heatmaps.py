@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from genesieve.figures import style
-from genesieve.figures.labels import gene_tick
+from genesieve.figures.labels import amount, gene_tick
 from genesieve.figures.samples import thinned, thinning_note
 from genesieve.figures.style import Figure, Trace, category_axis, numbers, text
 from genesieve.outcome import Outcome
@@ -129,7 +129,7 @@ def _label_strip(outcome: Outcome, shown: Array, names: list[str]) -> list[Trace
         # Colours by name: Plotly warns of every number among the colours of bars.
         heights = (y - y.min()) / (np.ptp(y) or 1)
         shade = {"color": [f"hsl(258,48%,{90 - 52 * height:.0f}%)" for height in heights]}
-        return [bars(np.arange(len(y)), [f"{value:.4g}" for value in y], shade)]
+        return [bars(np.arange(len(y)), [amount(outcome, value) for value in y], shade)]
     colours = style.class_colours(outcome.names)
     return [
         bars(own, [text(name)] * len(own), {"color": colours[name]}) | {"name": text(name, 30)}

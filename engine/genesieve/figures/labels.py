@@ -2,7 +2,7 @@
 
 import math
 
-from genesieve.figures.style import TICK, text
+from genesieve.figures.style import TICK, shared_digits, text
 from genesieve.outcome import Outcome
 from genesieve.result import Gene
 
@@ -29,6 +29,11 @@ def capital(words: str) -> str:
 
 def decimal(value: float, places: int = 2) -> str:
     return f"{value:z.{places}f}".replace("-", "−") if math.isfinite(value) else "–"
+
+
+def amount(outcome: Outcome, value: float) -> str:
+    """A value of the quantity, with enough figures to tell its samples apart."""
+    return f"{value:.{4 + shared_digits(outcome.y)}g}".replace("-", "−")
 
 
 def span(interval: tuple[float, float]) -> str:

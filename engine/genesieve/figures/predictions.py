@@ -48,6 +48,12 @@ def _diagonal(low: float, high: float) -> dict[str, object]:
     return {"type": "line", "x0": low, "y0": low, "x1": high, "y1": high, "line": line, "layer": "below"}
 
 
+def _counting(result: Result) -> str:
+    if result.study.subjects == len(result.study.samples):
+        return ""
+    return " Every sample is drawn alike, while the scores count a subject once in a class."
+
+
 def roc(result: Result) -> Figure:
     traces = []
     for k in _classes(result):
@@ -56,7 +62,8 @@ def roc(result: Result) -> Figure:
     return style.figure(
         "ROC curve",
         f"Held-out{', each class against the rest' if len(traces) > 1 else ''}. The nearer the top left "
-        f"corner the better; the diagonal is chance. AUC {decimal(result.held_out.metrics['auc'])}.",
+        f"corner the better; the diagonal is chance. AUC {decimal(result.held_out.metrics['auc'])}."
+        + _counting(result),
         traces,
         showlegend=True,
         **style.legend(traces),
@@ -76,7 +83,8 @@ def precision_recall(result: Result) -> Figure:
         )
     return style.figure(
         "Precision and recall",
-        "Held-out. The nearer the top right corner the better; chance is the class's share of the samples.",
+        "Held-out. The nearer the top right corner the better; chance is the class's share of the samples."
+        + _counting(result),
         traces,
         showlegend=True,
         **style.legend(traces),
@@ -98,7 +106,7 @@ def confusion(result: Result) -> Figure:
         "Confusion matrix",
         "Held-out samples by true and predicted "
         f"class{f', averaged over {repeats} repeats' if repeats > 1 else ''}. Those on the diagonal are "
-        "right; the shade is their share of the row.",
+        "right; the shade is their share of the row." + _counting(result),
         [trace],
         height=max(380, 160 + 28 * len(names)),
         xaxis=category_axis("Predicted", dtick=1),

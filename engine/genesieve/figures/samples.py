@@ -7,7 +7,7 @@ import numpy as np
 
 from genesieve.figures import style
 from genesieve.figures.labels import UNITS, toward
-from genesieve.figures.style import Figure, Trace, axis, numbers, text
+from genesieve.figures.style import Figure, Trace, axis, numbers, shared_digits, text
 from genesieve.outcome import Outcome
 from genesieve.reading.review import Review
 from genesieve.records import Array
@@ -53,12 +53,12 @@ def points(samples: Sequence[str], x: Array, y: Array, marker: dict[str, Any], *
     return {
         "type": "scatter",
         "mode": "markers",
-        "x": numbers(x, 5),
-        "y": numbers(y, 5),
+        "x": numbers(x, 5 + shared_digits(x)),
+        "y": numbers(y, 5 + shared_digits(y)),
         "meta": "sample",
         "customdata": list(samples),
         "text": [text(sample) for sample in samples],
-        "hovertemplate": "%{text}<br>%{x:.3~f}, %{y:.3~f}<extra></extra>",
+        "hovertemplate": "%{text}<br>%{x:.12~g}, %{y:.12~g}<extra></extra>",
         "marker": {"size": _size(len(samples)), "opacity": 0.85, **marker},
         **more,
     }
@@ -67,7 +67,7 @@ def points(samples: Sequence[str], x: Array, y: Array, marker: dict[str, Any], *
 def _by_label(samples: Array, labels: Array, names: list[str], x: Array, y: Array) -> list[Trace]:
     """A trace for each of the classes `names`, or one trace shaded by the quantity of that name."""
     if labels.dtype.kind == "f":
-        shade = {"color": numbers(labels, 5), "colorscale": style.LOW_TO_HIGH}
+        shade = {"color": numbers(labels, 5 + shared_digits(labels)), "colorscale": style.LOW_TO_HIGH}
         return [points(samples.tolist(), x, y, {**shade, "colorbar": style.colour_bar(text(names[0], 24))})]
     size = {"size": _size(len(samples))}
     return [

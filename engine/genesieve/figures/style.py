@@ -90,6 +90,15 @@ def numbers(values: ArrayLike, digits: int = 3) -> Any:
     return (rounded if finite.all() else np.where(finite, rounded, np.array(None))).tolist()
 
 
+def shared_digits(values: Array) -> int:
+    """How many leading figures tell none of the values apart, as in 2019 to 2024."""
+    finite = values[np.isfinite(values)]
+    reach = np.ptp(finite) if len(finite) else 0
+    if not reach:
+        return 0
+    return max(0, int(np.floor(np.log10(np.abs(finite).max())) - np.floor(np.log10(reach))))
+
+
 def axis(title: str = "", **more: Any) -> dict[str, Any]:
     return {
         "title": {"text": title, "standoff": 8},

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from genesieve.figures.labels import METRICS
+from genesieve.figures.labels import METRICS, amount
 from genesieve.outcome import Outcome
 from genesieve.prediction.record import Sample, Validation
 from genesieve.words import some
@@ -23,7 +23,7 @@ def validation_sentences(outcome: Outcome, samples: list[Sample], validation: Va
             f"Predicted {', '.join(f'{calls[name]:,} as {name}' for name in outcome.names if calls[name])}."
         ]
     else:
-        span = dict.fromkeys(f"{extreme(map(float, calls)):.4g}" for extreme in (min, max))
+        span = dict.fromkeys(amount(outcome, extreme(map(float, calls))) for extreme in (min, max))
         sentences = [f"Predicted {outcome.names[0]}: {' to '.join(span)}."]
     if not validation:
         return sentences

@@ -135,6 +135,8 @@ def _compact(result: Result) -> str:
 def _stability(result: Result) -> str:
     if not math.isfinite(result.stability):
         return ""
+    if len(result.genes) == len(result.study.genes) - len(result.dropped):
+        return "The list holds every usable gene of the study, so its stability says nothing."
     value = f"Nogueira's index {decimal(result.stability)}"
     noise = noise_stability(result.settings.folds)
     gain = (result.stability - noise) / (1 - noise)
