@@ -10,7 +10,7 @@ import numpy as np
 from genesieve.dataset import Dataset
 from genesieve.errors import InputError
 from genesieve.figures.explanation import waterfall
-from genesieve.figures.labels import decimal, gene_name, is_reversed
+from genesieve.figures.labels import amount, decimal, gene_name, is_reversed
 from genesieve.figures.samples import expression_by_label, shap_against_expression
 from genesieve.figures.style import Figure
 from genesieve.records import Array
@@ -165,7 +165,7 @@ def sample_card(result: Result, sample: str) -> SampleCard:
     index = result.study.samples.index(sample)
     row = sample_rows(result)[index]
     if result.outcome.kind == "quantity":
-        observed, predicted = (f"{row[key]:.4g}".replace("-", "−") for key in ("label", "predicted"))
+        observed, predicted = (amount(result.outcome, row[key]) for key in ("label", "predicted"))
         sentence = f"Observed {observed}; while held out it was predicted at {predicted}."
     else:
         repeats = len(result.predictions)

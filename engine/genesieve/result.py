@@ -157,6 +157,7 @@ class Result(Record):
     genes: list[Gene]  # best first
     held_out: Evaluation
     predictions: Packed  # held-out; repeats x samples x outputs: probabilities, or the quantity
+    weights: Packed  # of each sample in the scores: a subject's replicates share one
     baseline: Evaluation  # an F-test with a linear model, on the same folds
     iterations: list[Iteration]
     final_in_loop: InLoop

@@ -8,10 +8,12 @@ import pytest
 from sklearn.metrics import auc, confusion_matrix, precision_recall_curve, roc_auc_score
 
 from genesieve import analyze, predict
+from genesieve.fates import sample_card
 from genesieve.figures import explanation, samples, style
 from genesieve.figures.gallery import gallery
 from genesieve.outcome import Classes
 from genesieve.reading.review import review
+from genesieve.report.tables import mistake_table
 from tests.results.names import BOLD, FORMULA
 from tests.studies import planted
 
@@ -165,13 +167,27 @@ def test_a_quantity_keeps_its_differences_in_any_units(offset, unit):
     bars = waterfall["data"][2]
     assert bars["base"][-1] + bars["x"][-1] == pytest.approx(final, abs=0.05 * unit, rel=0)
     assert stated(waterfall["caption"])[1] == pytest.approx(final, abs=0.05 * unit, rel=0)
+    assert stated(sample_card(result, data.samples[0]).sentence)[0] == pytest.approx(data.labels[0], **close)
+    worst = mistake_table(result)
+    shown = worst.columns[2].shown(predicted := worst.rows[0]["predicted"])
+    assert float(shown.replace("−", "-")) == pytest.approx(predicted, **close)
     new = predict(result, replace(data, labels=None))
     (span,) = (sentence for sentence in new.summary if sentence.startswith("Predicted"))
     assert stated(span) == pytest.approx([min(new.predicted), max(new.predicted)], **close)
 
 
-def test_figures_of_samples_say_that_the_scores_count_subjects(two):
-    repeated = two.model_copy(update={"study": two.study.model_copy(update={"subjects": 20})})
-    for name in ("roc", "precision-recall", "confusion"):
-        assert "subject" in gallery(repeated)[name]["caption"]
-        assert "subject" not in gallery(two)[name]["caption"]
+def test_curves_and_confusion_count_subjects_as_the_scores_do():
+    """Three people with the wrong label have ten samples each."""
+    data = planted(genes=30)
+    rows = np.r_[np.arange(40), np.repeat([0, 1, 2], 9)]
+    labels = data.labels.copy()
+    labels[:3] = np.where(labels[:3] == "case", "control", "case")
+    samples, subjects = [f"S{at}" for at in range(len(rows))], [f"P{at}" for at in rows]
+    data = replace(data, values=data.values[rows], samples=samples, labels=labels[rows], subjects=subjects)
+    result = analyze(data, n_genes=4, repeats=2, workers=1)
+    figures = gallery(result)
+    (curve,) = figures["roc"]["data"]
+    assert auc(curve["x"], curve["y"]) == pytest.approx(result.held_out.metrics["auc"], abs=0.002)
+    counts = np.array(figures["confusion"]["data"][0]["text"], float)
+    assert counts.sum() == pytest.approx(40, abs=0.3)
+    assert "subject" in figures["confusion"]["caption"]

@@ -38,6 +38,7 @@ def assemble(data: Dataset, settings: Settings, design: Design, parts: list[Part
         genes=describe(data, design.outcome, whole, folds, explanation, near),
         held_out=held_out,
         predictions=predictions,
+        weights=design.outcome.subject_weights(design.subjects),
         baseline=design.evaluate(design.pool(fold.baseline for fold in folds)),
         iterations=[_iteration(design, whole, folds, index) for index in range(len(whole.batches))],
         final_in_loop=whole.in_loop[-1],

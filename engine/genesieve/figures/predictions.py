@@ -18,11 +18,12 @@ def _calls(result: Result, k: int) -> tuple[Array, Array]:
     """True and false calls of class k, as the threshold on its probability falls."""
     scores = result.predictions[:, :, k].ravel()
     order = np.argsort(-scores, kind="stable")
-    hits = np.tile(result.outcome.y == k, len(result.predictions))[order]
+    samples = order % len(result.weights)
+    hits, weights = result.outcome.y[samples] == k, result.weights[samples].astype(float)
     last = np.flatnonzero(np.diff(scores[order], append=-1))  # tied samples are called together
     if len(last) > MOST_STEPS:
         last = last[np.linspace(0, len(last) - 1, MOST_STEPS).round().astype(int)]
-    return hits.cumsum()[last], (~hits).cumsum()[last]
+    return (weights * hits).cumsum()[last], (weights * ~hits).cumsum()[last]
 
 
 def _classes(result: Result) -> list[int]:
@@ -49,9 +50,7 @@ def _diagonal(low: float, high: float) -> dict[str, object]:
 
 
 def _counting(result: Result) -> str:
-    if result.study.subjects == len(result.study.samples):
-        return ""
-    return " Every sample is drawn alike, while the scores count a subject once in a class."
+    return " Repeated samples of a subject share one weight." if result.weights.min() < 1 else ""
 
 
 def roc(result: Result) -> Figure:
@@ -90,7 +89,7 @@ def precision_recall(result: Result) -> Figure:
         **style.legend(traces),
         xaxis=axis("Recall (sensitivity)", **SHARE),
         yaxis=axis("Precision", **SHARE),
-        shapes=[style.rule("y", float(np.mean(outcome.y == outcome.up)), "chance")]
+        shapes=[style.rule("y", float(np.average(outcome.y == outcome.up, weights=result.weights)), "chance")]
         if len(traces) == 1
         else [],
     )
@@ -99,7 +98,9 @@ def precision_recall(result: Result) -> Figure:
 def confusion(result: Result) -> Figure:
     names, repeats = style.categories(result.outcome.names, 18), len(result.predictions)
     counts = np.zeros((len(names), len(names)))
-    np.add.at(counts, (result.outcome.y, result.predictions.argmax(2)), 1 / repeats)
+    np.add.at(
+        counts, (result.outcome.y, result.predictions.argmax(2)), result.weights.astype(float)[None] / repeats
+    )
     shares = counts / counts.sum(1, keepdims=True)
     trace = style.count_grid(names, counts, shares, "%{z:.0%} of %{y} were called %{x}")
     return style.figure(

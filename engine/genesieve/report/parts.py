@@ -22,7 +22,7 @@ class Column(Part):
     key: str  # one keyed "gene" or "sample" holds raw ids
     title: str
     help: str = ""
-    format: Literal["text", "integer", "decimal", "p_value", "percent", "flag"] = "text"
+    format: Literal["text", "integer", "decimal", "amount", "p_value", "percent", "flag"] = "text"
 
     def shown(self, value: Any) -> str:
         if value is None:
@@ -32,6 +32,8 @@ class Column(Part):
                 return f"{value:,}"
             case "decimal":
                 return decimal(value, 3)
+            case "amount":  # in a quantity's own units, which may be tiny
+                return f"{value:.3g}".replace("-", "−") if abs(value) < 0.1 else decimal(value, 3)
             case "p_value":
                 return "< 0.001" if value < 0.001 else decimal(value, 3)
             case "percent":

@@ -1,6 +1,6 @@
 """The tables of a run: its genes, and the evidence for them."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -117,7 +117,8 @@ def metric_table(result: Result) -> Table:
         "baseline": ("F-test baseline", result.baseline),
         "batches": ("A batch held out", result.batches.held_out if result.batches else None),
     }
-    columns = [Column(key=key, title=title, format="decimal") for key, (title, _) in sources.items()]
+    shown: Literal["amount", "decimal"] = "amount" if result.outcome.kind == "quantity" else "decimal"
+    columns = [Column(key=key, title=title, format=shown) for key, (title, _) in sources.items()]
     rows = [
         {"metric": capital(name)}
         | {key: each.metrics.get(metric) for key, (_, each) in sources.items() if each}
@@ -169,7 +170,7 @@ def mistake_table(result: Result) -> Table:
             "Samples predicted worst",
             "By their mean held-out prediction. A large error may be a mistake in the label, or a poor "
             "sample.",
-            [sample, *(Column(key=key, title=title, format="decimal") for key, title in titles.items())],
+            [sample, *(Column(key=key, title=title, format="amount") for key, title in titles.items())],
             sorted(rows, key=lambda row: -abs(row["error"]))[:MOST_MISTAKES],
         )
     wrong = sorted((row for row in rows if row["wrong"]), key=lambda row: (-row["wrong"], row["probability"]))
@@ -197,7 +198,7 @@ def batch_table(result: Result) -> Table:
         columns = [Column(key=f"class-{k}", title=name, format="integer") for k, name in enumerate(names)]
         cells, measure = batches.table.astype(np.intp), "Samples of each class in each batch. Cramér's V"
     else:
-        columns = [Column(key="mean", title=f"Mean {names[0]}", format="decimal")]
+        columns = [Column(key="mean", title=f"Mean {names[0]}", format="amount")]
         cells, measure = batches.table, "The label's mean in each batch. The correlation ratio"
     caption = (
         f"{measure} is {decimal(batches.association)} (0: unrelated; 1: the batch gives the label away; "

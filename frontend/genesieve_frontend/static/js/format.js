@@ -6,6 +6,9 @@ export const count = (number, one, many = `${one}s`) => `${whole(number)} ${numb
 
 export const fixed = (number, digits = 2) => (Number.isFinite(number) ? number.toFixed(digits).replace("-", "−") : "–");
 
+/** In a quantity's own units, which may be tiny. */
+export const amount = (number) => (Math.abs(number) < 0.1 ? String(+number.toPrecision(3)).replace("-", "−") : fixed(number, 3));
+
 export const percent = (share) => (Number.isFinite(share) ? `${fixed(100 * share, 0)}%` : "–");
 
 export const metricName = (metric) => (metric === "r2" ? "R²" : "balanced accuracy");

@@ -2,7 +2,7 @@
 
 import { badge, fill, h, items, meter, options, swatch, tile } from "./dom.js";
 import { chosenFiles } from "./folders.js";
-import { fixed, percent } from "./format.js";
+import { amount, fixed, percent } from "./format.js";
 import { showStored } from "./stored.js";
 import { plainTable, Table } from "./table.js";
 
@@ -42,7 +42,7 @@ function question(option, choices) {
 
 function describePrediction({ summary: [verdict, ...rest], outcome, names, samples, validation, notes }, colours, metrics) {
   const isClasses = outcome === "classes";
-  const value = (said) => (isClasses ? [colours.has(said) && swatch(colours.get(said)), said] : fixed(said, 3));
+  const value = (said) => (isClasses ? [colours.has(said) && swatch(colours.get(said)), said] : said == null ? "–" : amount(said));
   const chance = (name, k) => ({
     title: `Probability of ${name}`,
     number: true,
@@ -58,7 +58,7 @@ function describePrediction({ summary: [verdict, ...rest], outcome, names, sampl
     samples.some((row) => row.note) && { title: "Note", value: (row) => row.note, show: (row) => h("small", {}, row.note) },
   ];
   const confusion = validation?.confusion?.map((counts, k) => [value(names[k]), ...counts]);
-  const scores = metrics.filter(([key]) => Number.isFinite(validation?.metrics[key])).map(([key, title]) => tile(title, fixed(validation.metrics[key])));
+  const scores = metrics.filter(([key]) => Number.isFinite(validation?.metrics[key])).map(([key, title]) => tile(title, (isClasses ? fixed : amount)(validation.metrics[key])));
   return [
     h("div", { class: "stack tight" }, h("h3", {}, verdict), h("p", {}, rest.join(" "))),
     notes.length > 0 && h("ul", { class: "notice" }, items(notes)),

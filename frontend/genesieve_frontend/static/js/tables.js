@@ -1,13 +1,14 @@
 // The tables and tiles that the server describes: it says what they hold, and this draws them.
 
 import { badge, button, h, tile } from "./dom.js";
-import { fixed, percent } from "./format.js";
+import { amount, fixed, percent } from "./format.js";
 import { Table } from "./table.js";
 
 const FORMATS = {
   text: (value) => h("span", { class: "clipped", title: value.length > 16 && value }, value),
   integer: String,
   decimal: (value) => fixed(value, 3),
+  amount,
   p_value: (value) => (value < 0.001 ? "< 0.001" : fixed(value, 3)),
   percent,
   flag: (value, column) => value && badge(column.title.toLowerCase(), "good"),
