@@ -7,7 +7,10 @@ export const count = (number, one, many = `${one}s`) => `${whole(number)} ${numb
 export const fixed = (number, digits = 2) => (Number.isFinite(number) ? number.toFixed(digits).replace("-", "−") : "–");
 
 /** In a quantity's own units, which may be tiny. */
-export const amount = (number) => (Math.abs(number) < 0.1 ? String(+number.toPrecision(3)).replace("-", "−") : fixed(number, 3));
+export function amount(number) {
+  if (!number || Math.abs(number) >= 0.1) return fixed(number, 3);
+  return (Math.abs(number) < 1e-4 ? number.toExponential(2) : number.toPrecision(3)).replaceAll("-", "−");
+}
 
 export const percent = (share) => (Number.isFinite(share) ? `${fixed(100 * share, 0)}%` : "–");
 

@@ -42,7 +42,7 @@ function question(option, choices) {
 
 function describePrediction({ summary: [verdict, ...rest], outcome, names, samples, validation, notes }, colours, metrics) {
   const isClasses = outcome === "classes";
-  const value = (said) => (isClasses ? [colours.has(said) && swatch(colours.get(said)), said] : said == null ? "–" : amount(said));
+  const value = (said) => (isClasses ? [colours.has(said) && swatch(colours.get(said)), said] : amount(said));
   const chance = (name, k) => ({
     title: `Probability of ${name}`,
     number: true,
