@@ -40,6 +40,16 @@ def write_csv(data, path):
     return path
 
 
+def write_quants(folder, samples, genes, values):
+    """salmon's output: a folder for each sample."""
+    for sample, row in zip(samples, values, strict=True):
+        (folder / sample).mkdir(parents=True)
+        lines = "".join(f"{gene}\t800\t{value}\n" for gene, value in zip(genes, row, strict=True))
+        (folder / sample / "quant.sf").write_text(f"Name\tLength\tTPM\n{lines}")
+        (folder / sample / "cmd_info.json").write_text("{}")
+    return folder
+
+
 def missing(what):
     """A missing browser or server skips a test on a laptop, and fails it under CI."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")

@@ -19,7 +19,7 @@ from python_multipart.multipart import parse_options_header
 
 from genesieve.errors import InputError
 from genesieve.options import ReadOptions
-from genesieve.reading.files import name_of
+from genesieve.reading.files import is_generic, name_of
 from genesieve.reading.limits import Limits
 from genesieve_backend.dependencies import CurrentUser, ThisSite
 from genesieve_backend.errors import Refusal, in_bytes
@@ -44,7 +44,8 @@ class Upload:
         return paths[0] if paths else None
 
     def names(self, field: str) -> list[str]:
-        return ["/".join(path.relative_to(self.folder).parts[1:]) for path in self.files.get(field, [])]
+        paths = self.files.get(field, [])
+        return [file_name(path.relative_to(self.folder.parent).as_posix()) for path in paths]
 
     def allow(self, files: list[str], fields: list[str]) -> None:
         """Refuse a misspelt name, which would otherwise be ignored in silence."""
@@ -141,10 +142,15 @@ def kept_name(sent: bytes) -> str:
     return name_of(Path(*steps)) if len(steps) > 1 else steps[0]
 
 
+def file_name(path: str) -> str:
+    """The `kept_name` in UPLOAD/NUMBER/NAME."""
+    return path.split("/", 2)[2]
+
+
 def check_named(matrices: list[str]) -> None:
     """With no folder, a sample would be named by its place in the upload, and could get another's label."""
     for name in matrices if len(matrices) > 1 else []:
-        if name != name_of(Path("folder", name)):
+        if is_generic(name):
             raise InputError(
                 f"{name} does not say which sample it is: choose the folder that holds the samples' folders, "
                 f"or send each file as SAMPLE/{name}."

@@ -117,3 +117,9 @@ def assert_accessible(page):
         serious = [each for each in violations if each["impact"] in ("serious", "critical")]
         assert not serious, (scheme, [(each["id"], each["nodes"][0]["html"][:200]) for each in serious])
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def add_file(page, name, path):
+    with page.expect_file_chooser() as chooser:
+        button(page, name).click()
+    chooser.value.set_files(path)

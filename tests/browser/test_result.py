@@ -15,6 +15,7 @@ from tests.browser.driving import (
     ITALIC,
     PICTURE,
     WORDS_ARE_WHOLE,
+    add_file,
     assert_accessible,
     button,
     downloaded,
@@ -23,7 +24,7 @@ from tests.browser.driving import (
     tile,
     wait_for_figures,
 )
-from tests.studies import planted, write_csv
+from tests.studies import planted, write_csv, write_quants
 
 HIGHLIGHTS = "(plot) => plot.layout.shapes?.filter((shape) => shape.name === 'chosen').length"
 
@@ -227,18 +228,13 @@ def test_many_classes_on_a_narrow_screen(page, server, finished, tmp_path):
 
 def test_new_samples_come_as_a_folder_each(visitor, result, hostile, tmp_path):
     visitor.refusals.add(422)
-    for name, values in zip(["liver", "lung"], hostile.values, strict=False):
-        (folder := tmp_path / "quants" / name).mkdir(parents=True)
-        rows = "".join(f"{gene}\t800\t{value}\n" for gene, value in zip(hostile.genes, values, strict=True))
-        (folder / "quant.sf").write_text(f"Name\tLength\tTPM\n{rows}")
+    folder = write_quants(tmp_path / "quants", ["liver", "lung"], hostile.genes, hostile.values[:2])
     section = result.locator("#new-samples")
     section.get_by_label("New matrix").set_input_files(sorted(tmp_path.glob("*/*/quant.sf")))
     button(section, "Predict").click()
     expect(section.get_by_role("alert")).to_contain_text("does not say which sample it is")
 
-    with result.expect_file_chooser() as chooser:
-        button(section, "choose their folder").click()
-    chooser.value.set_files(tmp_path / "quants")
+    add_file(result, "choose their folder", folder)
     button(section, "Predict").click()
     rows = section.get_by_role("region", name="Predictions", exact=True).locator("tbody tr")
     expect(rows).to_contain_text(["liver", "lung"])

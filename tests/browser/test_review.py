@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.driving import (
     BOLD,
+    add_file,
     assert_accessible,
     button,
     field,
@@ -15,7 +16,7 @@ from tests.browser.driving import (
     upload,
     wait_for_figures,
 )
-from tests.studies import planted, write_csv
+from tests.studies import planted, write_csv, write_quants
 
 DATA = planted(samples=36, genes=60, classes=3)
 
@@ -43,12 +44,6 @@ def sheet(tmp_path):
         for i, (sample, label) in enumerate(zip(DATA.samples, DATA.labels, strict=True))
     ]
     return write(tmp_path / "samples.csv", [["sample", "diagnosis", "town", "who"], *rows])
-
-
-def add_file(page, name, path):
-    with page.expect_file_chooser() as chooser:
-        button(page, name).click()
-    chooser.value.set_files(path)
 
 
 def settled(page):
@@ -153,16 +148,12 @@ def test_matrices_are_joined_and_files_added_and_removed_later(page, tmp_path, s
 
 @pytest.mark.parametrize("how", ["chosen", "dropped"])
 def test_salmons_folder_is_one_study(visitor, page, sheet, tmp_path, how):
-    for sample, values in zip(DATA.samples, DATA.values, strict=True):
-        (folder := tmp_path / "quants" / sample).mkdir(parents=True)
-        rows = "".join(f"{gene}\t800\t{value}\n" for gene, value in zip(DATA.genes, values, strict=True))
-        (folder / "quant.sf").write_text(f"Name\tLength\tTPM\n{rows}")
-        (folder / "cmd_info.json").write_text("{}")
+    folder = write_quants(tmp_path / "quants", DATA.samples, DATA.genes, DATA.values)
     if how == "chosen":
-        add_file(page, "Choose a folder", folder.parent)
+        add_file(page, "Choose a folder", folder)
     else:
         box, mouse = button(page, "Choose files").bounding_box(), visitor.context.new_cdp_session(page)
-        data = {"items": [], "files": [str(folder.parent)], "dragOperationsMask": 1}
+        data = {"items": [], "files": [str(folder)], "dragOperationsMask": 1}
         for step in ("dragEnter", "dragOver", "drop"):
             mouse.send("Input.dispatchDragEvent", {"type": step, "x": box["x"], "y": box["y"], "data": data})
     expect(page.get_by_role("combobox")).to_have_count(36)

@@ -19,7 +19,7 @@ from genesieve_backend.dependencies import CurrentUser, Db, OwnStudy, ThisSite, 
 from genesieve_backend.errors import not_found
 from genesieve_backend.site import Site
 from genesieve_backend.tables import Run, Study
-from genesieve_backend.uploads import OPTION_FIELDS, Upload, Uploaded, form
+from genesieve_backend.uploads import OPTION_FIELDS, Upload, Uploaded, file_name, form
 from genesieve_backend.users.accounts import lock
 
 log = logging.getLogger(__name__)
@@ -156,6 +156,6 @@ def _revise(
 
 
 def _summary(study: Study) -> dict[str, Any]:
-    files = {role: [studies.file_name(path) for path in paths] for role, paths in study.files.items()}
+    files = {role: [file_name(path) for path in paths] for role, paths in study.files.items()}
     columns = {name: getattr(study, name) for name in ("id", "name", "created", "given", "question")}
     return columns | study.shape | {"files": files}

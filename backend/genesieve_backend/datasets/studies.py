@@ -16,7 +16,7 @@ from genesieve_backend.datasets.reader import REVIEW, read_into
 from genesieve_backend.errors import Problem, Refusal, not_found
 from genesieve_backend.site import Site
 from genesieve_backend.tables import Study, new_id
-from genesieve_backend.uploads import Upload, check_named
+from genesieve_backend.uploads import Upload, check_named, file_name
 from genesieve_backend.users.accounts import lock
 
 
@@ -97,11 +97,6 @@ def revising(
 
 def _within(file: Path, roots: tuple[Path, ...]) -> str:
     return next(file.relative_to(root) for root in roots if file.is_relative_to(root)).as_posix()
-
-
-def file_name(path: str) -> str:
-    """Of a path in `Study.files`. A file that is named by its folder keeps that: S1/quant.sf."""
-    return path.split("/", 2)[2]
 
 
 def check_unchanged(session: Session, study: Study) -> None:

@@ -7,9 +7,9 @@ from genesieve.comparison.settings import CompareSettings
 from genesieve.outcome import Outcome
 from genesieve.records import Record, load
 from genesieve.result import Study
+from genesieve.validation.intervals import SIGNIFICANT
 
 FORMAT_VERSION = 1
-SIGNIFICANT = 0.05
 
 
 class ListedGene(Record):

@@ -3,9 +3,10 @@
 import numpy as np
 from scipy import stats
 
-from genesieve.comparison.result import SIGNIFICANT, Row
+from genesieve.comparison.result import Row
 from genesieve.records import Array
 from genesieve.validation.design import Design
+from genesieve.validation.intervals import SIGNIFICANT
 from genesieve.words import A_SCORE
 
 

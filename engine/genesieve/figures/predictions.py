@@ -8,6 +8,7 @@ from genesieve.figures.samples import MOST_POINTS, points, thinned, thinning_not
 from genesieve.figures.style import Figure, Trace, axis, category_axis, numbers, text
 from genesieve.records import Array
 from genesieve.result import Result
+from genesieve.words import ONE_WEIGHT
 
 MOST_STEPS = 400
 DASHES = ["solid", "dash", "dot", "dashdot"]
@@ -50,7 +51,7 @@ def _diagonal(low: float, high: float) -> dict[str, object]:
 
 
 def _counting(result: Result) -> str:
-    return " Repeated samples of a subject share one weight." if result.weights.min() < 1 else ""
+    return ONE_WEIGHT if result.weights.min() < 1 else ""
 
 
 def roc(result: Result) -> Figure:

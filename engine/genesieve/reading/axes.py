@@ -132,17 +132,20 @@ def set_aside_covariates(genes: Axis, samples: Axis, sheets: list[Sheet], ledger
             )
             axis.set_aside(dict.fromkeys(strangers(axis, unlike), covariates.UNLIKE))
     odd = strangers(genes, covariates.oddly_named(genes.names, genes.valued))
-    if described:  # in a table of nothing but expression, it may well be a transgene
-        genes.set_aside(
-            {at: "named unlike the genes" for at in odd if covariates.WORDY.search(genes.name(at))}
-        )
-    if names := some([genes.name(at) for at in odd if at not in genes.reasons]):
-        ledger.note(f"Read as genes, though named unlike the rest ({names}): exclude any that is not a gene.")
+    _settle_odd_names(genes, odd, bool(described), ledger)
     for axis in (genes, samples):
         ledger.set_aside += [
             SetAside(name=axis.name(at), reason=reason, numeric=reason != TEXT)
             for at, reason in sorted(axis.reasons.items())
         ]
+
+
+def _settle_odd_names(genes: Axis, odd: list[int], is_described: bool, ledger: Ledger) -> None:
+    """Set aside those that read as covariates, and point out the rest."""
+    if is_described:  # in a table of nothing but expression, it may well be a transgene
+        genes.set_aside({at: "named unlike the genes" for at in odd if covariates.is_wordy(genes.name(at))})
+    if names := some([genes.name(at) for at in odd if at not in genes.reasons]):
+        ledger.note(f"Read as genes, though named unlike the rest ({names}): exclude any that is not a gene.")
 
 
 def _is_akin(axis: Axis, at: int) -> bool:

@@ -15,8 +15,8 @@ END = 30  # lines
 FEWEST = 6  # lines, or values of a line, that show what is usual
 TOTAL, UNLIKE = "a total", "on a scale unlike the rest"
 # What the names of covariates often have, and many kinds of gene id never do: a space, a word, no digit.
-_TRAITS = [re.compile(trait) for trait in (" ", "[a-z]{4}", r"^\D+$")]
-WORDY = re.compile(" |[a-z]{4}")  # the lack of a digit proves less: it may be EGFP, among probes
+_WORDY = [re.compile(" "), re.compile("[a-z]{4}")]
+_TRAITS = [*_WORDY, re.compile(r"^\D+$")]
 _PROSE = re.compile("[a-z]{8}")  # where the genes are named in words, as metabolites are, any name may be one
 
 
@@ -65,6 +65,11 @@ def oddly_named(names: list[str], valued: list[int]) -> list[int]:
         if marked and not any(trait.search(names[at]) for at in valued[end:-end]):
             odd |= marked
     return sorted(_ends(valued, odd))
+
+
+def is_wordy(name: str) -> bool:
+    """The lack of a digit proves less than the other traits: the name may be EGFP, among probes."""
+    return any(trait.search(name) for trait in _WORDY)
 
 
 def counters(numbers: Array, lines: list[int]) -> Iterator[int]:

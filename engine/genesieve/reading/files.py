@@ -107,10 +107,13 @@ def opened(path: Path, limits: Limits) -> Iterator[File]:
             yield File(name_of(path), copy)
 
 
-def name_of(path: Path) -> str:
+def is_generic(name: str) -> bool:
     """salmon, kallisto and STAR give every sample's file one name, in a folder named for the sample."""
-    is_generic = path.name.removesuffix(".gz") in _GENERIC
-    return f"{path.absolute().parent.name}/{path.name}" if is_generic else path.name
+    return name.removesuffix(".gz") in _GENERIC
+
+
+def name_of(path: Path) -> str:
+    return f"{path.absolute().parent.name}/{path.name}" if is_generic(path.name) else path.name
 
 
 def damaged(name: str) -> InputError:

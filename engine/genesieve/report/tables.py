@@ -8,7 +8,7 @@ from genesieve.figures.labels import METRICS, capital, decimal, toward
 from genesieve.outcome import Outcome
 from genesieve.report.parts import Column, Table, table
 from genesieve.result import Gene, Result
-from genesieve.words import counted
+from genesieve.words import ONE_WEIGHT, counted
 
 MOST_MISTAKES = 10
 NAMING = [Column(key="gene", title="Gene"), Column(key="symbol", title="Symbol")]
@@ -131,7 +131,7 @@ def metric_table(result: Result) -> Table:
     elif len(result.outcome.names) > 2:
         caption += " All but accuracy are means over the classes."
     if result.study.subjects < len(result.study.samples):
-        caption += " Repeated samples of a subject share one weight."
+        caption += ONE_WEIGHT
     return table("metrics", "Held-out scores", caption, [Column(key="metric", title="Score"), *columns], rows)
 
 

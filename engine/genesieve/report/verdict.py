@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
-from genesieve.comparison.result import SIGNIFICANT, Comparison
+from genesieve.comparison.result import Comparison
 from genesieve.figures.labels import METRICS, capital, decimal, span, with_interval
 from genesieve.report.parts import Fact, Verdict
 from genesieve.result import Result
+from genesieve.validation.intervals import SIGNIFICANT
 from genesieve.words import A_SCORE, counted
 
 AT_CHANCE = "Not better than chance: do not rely on these genes."

@@ -9,8 +9,9 @@ from genesieve.errors import InputError
 from genesieve.records import Array
 from genesieve.result import BatchCheck
 from genesieve.validation.design import Design, Fold
+from genesieve.validation.intervals import SIGNIFICANT
 
-STRONG, SIGNIFICANT = 0.3, 0.05
+STRONG = 0.3
 
 
 def batch_folds(data: Dataset, design: Design) -> dict[str, Fold]:

@@ -4,6 +4,7 @@ import numpy as np
 
 from genesieve.records import Array
 
+SIGNIFICANT = 0.05  # the level of every test
 Z = 1.959964
 
 
