@@ -9,7 +9,7 @@ import threading
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Generic, TypeVar
 
 from genesieve.dataset import Dataset
@@ -69,7 +69,7 @@ class Job(ABC, Generic[S, O, R]):
 
     def run(self, workers: int | None = None, progress: Progress = unwatched) -> R:
         """Compute every part on local cores (by default, all that would help) and assemble the result."""
-        from joblib import Parallel, cpu_count, delayed, parallel_config
+        from joblib import cpu_count
 
         parts, outputs = self.parts, {}
         workers = min(workers or (cpu_count() if self.seconds > WORTH_PROCESSES else 1), len(parts))
@@ -78,17 +78,27 @@ class Job(ABC, Generic[S, O, R]):
                 outputs[part] = self.compute(part, _within(progress, part, done, len(parts)))
         else:
             progress("Starting", 0.0)
-            with parallel_config("loky", inner_max_num_threads=1), warnings.catch_warnings():
-                # loky replaces a process that has grown, between two parts, and warns though nothing is lost.
-                warnings.filterwarnings("ignore", "A worker stopped")
-                parallel = Parallel(workers, return_as="generator", batch_size=1)
-                with _deaf_to_ctrl_c():
-                    computed = parallel(map(delayed(self.compute), parts))
+            with _in_processes(self.compute, parts, workers) as computed:
                 for part, output in zip(parts, computed, strict=True):
                     outputs[part] = output
                     progress(f"{len(outputs)} of {len(parts)} parts done", len(outputs) / len(parts))
         progress("Assembling", 1.0)
         return self.assemble(outputs)
+
+
+@contextmanager
+def _in_processes(compute: Callable[[str], O], parts: list[str], workers: int) -> Iterator[Iterator[O]]:
+    """The parts' outputs in order. Leaving before the last one ends the processes."""
+    from joblib import Parallel, delayed, parallel_config
+
+    with parallel_config("loky", inner_max_num_threads=1), warnings.catch_warnings():
+        # loky replaces a process that has grown, between two parts, and warns though nothing is lost.
+        warnings.filterwarnings("ignore", "A worker stopped")
+        warnings.filterwarnings("ignore", ".*unnecessary computation")  # its advice on a cancelled job
+        with _deaf_to_ctrl_c():
+            computed = Parallel(workers, return_as="generator", batch_size=1)(map(delayed(compute), parts))
+        with closing(computed):
+            yield computed
 
 
 @contextmanager

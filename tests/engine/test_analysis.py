@@ -1,3 +1,4 @@
+import multiprocessing
 import signal
 import subprocess
 import sys
@@ -235,6 +236,20 @@ def test_progress_can_cancel():
 
     with pytest.raises(KeyboardInterrupt):
         Analysis(planted(), Settings(n_genes=3)).compute("fold-1", cancel)
+
+
+def test_cancelling_between_two_parts_ends_the_workers_at_once_and_quietly(recwarn):
+    def cancel(stage, share):
+        if "parts done" in stage:
+            workers.extend(multiprocessing.active_children())
+            raise KeyboardInterrupt
+
+    workers = []
+    with pytest.raises(KeyboardInterrupt) as kept:  # as a notebook keeps its last traceback
+        Analysis(planted(), Settings(n_genes=3, permutations=1000)).run(2, cancel)
+    assert workers and not any(worker.is_alive() for worker in workers)
+    del kept
+    assert not recwarn.list
 
 
 def test_planning_a_run_loads_no_torch():
