@@ -18,7 +18,7 @@ from sklearn.svm import SVC
 import genesieve
 from genesieve.comparison import representations, selectors
 from genesieve.comparison.job import Comparing, estimate_seconds
-from genesieve.comparison.methods import METHODS
+from genesieve.comparison.methods import METHODS, PRESETS
 from genesieve.comparison.result import Comparison
 from genesieve.comparison.settings import CompareSettings
 from genesieve.selection.order import canonical_order
@@ -155,12 +155,20 @@ def test_a_classical_row_equals_the_same_scikit_learn_pipeline(key):
     assert (row.precision, row.recall, row.f_score) == pytest.approx(weighted[:3])
 
 
-def test_genesieves_row_and_the_f_test_are_what_a_run_reports():
+def test_every_ensemble_tells_four_distinct_classes_apart():
+    data = planted(samples=80, genes=30, classes=4, effect=6.0)
+    keys = [key for key in METHODS if key.startswith("al_azani")]
+    rows = genesieve.compare(data, only=keys, n_genes=12, folds=3, repeats=1, workers=1).rows
+    assert {row.key for row in rows if row.score > 0.9} == set(keys)
+
+
+@pytest.mark.parametrize(("key", "preset"), PRESETS.items())
+def test_genesieves_rows_and_the_f_test_are_what_a_run_reports(key, preset):
     data, settings = planted(effect=1.0), {"n_genes": 6, "folds": 3, "repeats": 1, "seed": 4, "workers": 1}
-    run = genesieve.analyze(data, **settings)
-    rows = rows_of(genesieve.compare(data, only=["genesieve", "f_test"], **settings))
-    assert [gene.gene for gene in rows["genesieve"].genes] == [gene.gene for gene in run.genes]
-    assert (rows["genesieve"].score, rows["genesieve"].stability) == (run.held_out.score, run.stability)
+    run = genesieve.analyze(data, preset=preset, **settings)
+    rows = rows_of(genesieve.compare(data, only=[key, "f_test"], **settings))
+    assert [gene.gene for gene in rows[key].genes] == [gene.gene for gene in run.genes]
+    assert (rows[key].score, rows[key].stability) == (run.held_out.score, run.stability)
     assert rows["f_test"].score == run.baseline.score
 
 

@@ -17,6 +17,7 @@ from sklearn.ensemble import (
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import PredefinedSplit
 from sklearn.svm import SVC, SVR
+from sklearn.tree import DecisionTreeClassifier
 
 from genesieve.comparison.task import Task
 from genesieve.outcome import Classes
@@ -51,7 +52,9 @@ def bagging(z: Array, unseen: Array, task: Task) -> Array:
 
 
 def boosting(z: Array, unseen: Array, task: Task) -> Array:
-    return _predictions(AdaBoostClassifier(random_state=task.seed), z, unseen, task)
+    """Each tree has a leaf for every class. A stump can name only two, and boosting stalls on more."""
+    tree = DecisionTreeClassifier(max_leaf_nodes=len(task.outcome.names))
+    return _predictions(AdaBoostClassifier(tree, random_state=task.seed), z, unseen, task)
 
 
 def voting(z: Array, unseen: Array, task: Task) -> Array:
