@@ -108,7 +108,11 @@ class Dataset:
         """Write values.npy and dataset.json."""
         folder = Path(folder)
         folder.mkdir(parents=True, exist_ok=True)
-        np.save(folder / "values.npy", np.ascontiguousarray(self.values, np.float32))
+        values = np.ascontiguousarray(self.values, np.float32)
+        # On a full disk np.save loses the error's cause, or cuts the file short without a word.
+        with (folder / "values.npy").open("wb") as file:
+            np.lib.format.write_array_header_1_0(file, np.lib.format.header_data_from_array_1_0(values))
+            file.write(values.data)
         rest = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "values"}
         text = json.dumps({"format_version": FORMAT_VERSION, **rest}, default=_plain)
         (folder / "dataset.json").write_text(text, encoding="utf-8")

@@ -8,7 +8,9 @@ from contextlib import suppress
 import pytest
 
 from tests.server.lab import Lab, outcome
-from tests.serving import QUICK, ended, ok, start, upload, wait_for, work
+from tests.serving import QUICK, ended, in_process, ok, start, upload, wait_for, work
+
+BLOCK = 4096
 
 
 @pytest.fixture
@@ -20,6 +22,13 @@ def small_disk(tmp_path):
     subprocess.run(["umount", "--lazy", disk], check=True)
 
 
+def fill(disk):
+    with suppress(OSError), (disk / "filler").open("wb", buffering=0) as filler:
+        while filler.write(bytes(BLOCK)):
+            pass
+    return disk / "filler"
+
+
 def test_a_disk_that_is_really_full(small_disk, matrix, undisturbed, request):
     lab = Lab(small_disk.parent, matrix)
     request.addfinalizer(lab.close)
@@ -29,9 +38,7 @@ def test_a_disk_that_is_really_full(small_disk, matrix, undisturbed, request):
     ended(lab.client, earlier)
     lab.reset()
     under_way = lab.held_run()
-    with suppress(OSError), (small_disk / "filler").open("wb", buffering=0) as filler:
-        while filler.write(bytes(4096)):
-            pass
+    filler = fill(small_disk)
 
     lab.lift("hold-fold-2")
     wait_for(lambda: "disk is full" in lab.workers.output())
@@ -42,10 +49,20 @@ def test_a_disk_that_is_really_full(small_disk, matrix, undisturbed, request):
         assert (refused.status_code, "disk is full" in refused.text) == (507, True)
     assert outcome(lab.client, earlier) == undisturbed
 
-    (small_disk / "filler").unlink()
+    filler.unlink()
     assert "disk is full" in ended(lab.client, under_way)["error"]
     assert len(ok(lab.client.get("/api/datasets"))) == 1
     assert outcome(lab.client, lab.start()) == undisturbed
+
+
+def test_an_upload_names_the_cause_wherever_the_space_runs_out(small_disk, matrix):
+    with in_process(small_disk) as client:
+        assert ok(client.get("/api/datasets")) == []  # opens the database, which takes space too
+        filler, files = fill(small_disk), {"matrix": ("m.csv", matrix.read_bytes())}
+        while (answer := client.post("/api/datasets", files=files)).status_code == 507:
+            assert ok(client.get("/api/session"))["storage_used"] == 0
+            os.truncate(filler, filler.stat().st_size - BLOCK)
+        assert ok(client.get("/api/datasets"))[0]["id"] == ok(answer)["id"]
 
 
 def test_a_write_that_finds_no_space(client, matrix, monkeypatch):
