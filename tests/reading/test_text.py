@@ -182,7 +182,7 @@ def test_a_file_cut_short(read, tmp_path):
         (b"sample,label,TP53\n", "a header and no rows"),
         (SHEET.encode(), "no expression values"),
         (b"<!DOCTYPE html><p>Not found", "a web page"),
-        (gzip.compress(b"RDX3\nX\n"), "an R data file"),
+        (gzip.compress(b"RDX3\nX\n", mtime=0), "an R data file"),
         (bytes(range(256)) * 20, "not in a format"),
         (b"PK\x03\x04 and no more", "damaged"),
         (b"PAR1 and no more", "damaged"),
