@@ -10,4 +10,5 @@ USER genesieve
 WORKDIR /home/genesieve
 ENV GENESIEVE_DATA_DIR=/data
 EXPOSE 8000
-CMD ["genesieve", "serve", "--host", "0.0.0.0", "--no-browser"]
+# A container's output is kept as a log, so it prints no sign-in link: set GENESIEVE_TOKEN.
+CMD ["genesieve", "serve", "--host", "0.0.0.0", "--no-link"]

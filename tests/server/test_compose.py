@@ -1,5 +1,6 @@
 """docker-compose.yml is checked, and its commands are run, without a Docker engine."""
 
+import json
 import os
 import re
 import shutil
@@ -52,6 +53,12 @@ def test_no_service_of_ours_runs_as_root():
     ours = [each for each in yaml.safe_load(FILE.read_text())["services"].values() if "build" in each]
     assert len(ours) == 4
     assert all("user" not in each and each["cap_drop"] == ["ALL"] for each in ours)
+
+
+def test_no_container_prints_a_sign_in_link_into_its_log():
+    (image,) = re.findall(r"^CMD (.+)", FILE.with_name("Dockerfile").read_text(), re.MULTILINE)
+    api = yaml.safe_load(FILE.read_text())["services"]["api"]["command"]
+    assert "--no-link" in json.loads(image) and "--no-link" in api
 
 
 def test_redis_keeps_every_message():
