@@ -4,7 +4,6 @@ from collections.abc import Collection
 from itertools import islice
 
 A_SCORE = {"balanced_accuracy": "a balanced accuracy", "r2": "an R²"}  # by `outcome.metric`
-ONE_WEIGHT = " Repeated samples of a subject share one weight."
 
 
 def counted(number: int, noun: str) -> str:

@@ -13,7 +13,7 @@ from genesieve.figures import explanation, samples, style
 from genesieve.figures.gallery import gallery
 from genesieve.outcome import Classes
 from genesieve.reading.review import review
-from genesieve.report.tables import mistake_table
+from genesieve.report.tables import metric_table, mistake_table
 from tests.results.names import BOLD, FORMULA
 from tests.studies import planted
 
@@ -190,4 +190,10 @@ def test_curves_and_confusion_count_subjects_as_the_scores_do():
     assert auc(curve["x"], curve["y"]) == pytest.approx(result.held_out.metrics["auc"], abs=0.002)
     counts = np.array(figures["confusion"]["data"][0]["text"], float)
     assert counts.sum() == pytest.approx(40, abs=0.3)
-    assert "subject" in figures["confusion"]["caption"]
+    assert "subject" in figures["confusion"]["caption"] and "subject" in metric_table(result).caption
+
+
+def test_pairs_are_not_said_to_share_a_weight():
+    data = replace(planted(genes=30), subjects=[f"P{at // 2}" for at in range(40)])
+    result = analyze(data, n_genes=4, repeats=1, workers=1)
+    assert result.study.subjects == 20 and "weight" not in metric_table(result).caption

@@ -4,7 +4,7 @@ import math
 
 from genesieve.figures.style import TICK, shared_digits, text
 from genesieve.outcome import Outcome
-from genesieve.result import Gene
+from genesieve.result import Gene, Result
 
 METRICS = {
     "balanced_accuracy": "balanced accuracy",
@@ -46,6 +46,11 @@ def with_interval(score: float, interval: tuple[float, float]) -> str:
 
 def score_axis_title(outcome: Outcome) -> str:
     return capital(METRICS[outcome.metric])
+
+
+def weighing(result: Result) -> str:
+    """The end of a caption. A pair's samples are in different classes, and each counts in full."""
+    return " Repeated samples of a subject share one weight." if result.weights.min() < 1 else ""
 
 
 def toward(outcome: Outcome, output: int | None = None) -> str:

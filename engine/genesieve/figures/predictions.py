@@ -3,12 +3,11 @@
 import numpy as np
 
 from genesieve.figures import style
-from genesieve.figures.labels import decimal
+from genesieve.figures.labels import decimal, weighing
 from genesieve.figures.samples import MOST_POINTS, points, thinned, thinning_note
 from genesieve.figures.style import Figure, Trace, axis, category_axis, numbers, text
 from genesieve.records import Array
 from genesieve.result import Result
-from genesieve.words import ONE_WEIGHT
 
 MOST_STEPS = 400
 DASHES = ["solid", "dash", "dot", "dashdot"]
@@ -50,10 +49,6 @@ def _diagonal(low: float, high: float) -> dict[str, object]:
     return {"type": "line", "x0": low, "y0": low, "x1": high, "y1": high, "line": line, "layer": "below"}
 
 
-def _counting(result: Result) -> str:
-    return ONE_WEIGHT if result.weights.min() < 1 else ""
-
-
 def roc(result: Result) -> Figure:
     traces = []
     for k in _classes(result):
@@ -63,7 +58,7 @@ def roc(result: Result) -> Figure:
         "ROC curve",
         f"Held-out{', each class against the rest' if len(traces) > 1 else ''}. The nearer the top left "
         f"corner the better; the diagonal is chance. AUC {decimal(result.held_out.metrics['auc'])}."
-        + _counting(result),
+        + weighing(result),
         traces,
         showlegend=True,
         **style.legend(traces),
@@ -84,7 +79,7 @@ def precision_recall(result: Result) -> Figure:
     return style.figure(
         "Precision and recall",
         "Held-out. The nearer the top right corner the better; chance is the class's share of the samples."
-        + _counting(result),
+        + weighing(result),
         traces,
         showlegend=True,
         **style.legend(traces),
@@ -108,7 +103,7 @@ def confusion(result: Result) -> Figure:
         "Confusion matrix",
         "Held-out samples by true and predicted "
         f"class{f', averaged over {repeats} repeats' if repeats > 1 else ''}. Those on the diagonal are "
-        "right; the shade is their share of the row." + _counting(result),
+        "right; the shade is their share of the row." + weighing(result),
         [trace],
         height=max(380, 160 + 28 * len(names)),
         xaxis=category_axis("Predicted", dtick=1),

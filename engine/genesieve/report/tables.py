@@ -4,11 +4,11 @@ from typing import Any, Literal
 
 import numpy as np
 
-from genesieve.figures.labels import METRICS, capital, decimal, toward
+from genesieve.figures.labels import METRICS, capital, decimal, toward, weighing
 from genesieve.outcome import Outcome
 from genesieve.report.parts import Column, Table, table
 from genesieve.result import Gene, Result
-from genesieve.words import ONE_WEIGHT, counted
+from genesieve.words import counted
 
 MOST_MISTAKES = 10
 NAMING = [Column(key="gene", title="Gene"), Column(key="symbol", title="Symbol")]
@@ -130,8 +130,7 @@ def metric_table(result: Result) -> Table:
         caption += f" Sensitivity, precision, recall and F-score refer to {toward(result.outcome)}."
     elif len(result.outcome.names) > 2:
         caption += " All but accuracy are means over the classes."
-    if result.study.subjects < len(result.study.samples):
-        caption += ONE_WEIGHT
+    caption += weighing(result)
     return table("metrics", "Held-out scores", caption, [Column(key="metric", title="Score"), *columns], rows)
 
 
