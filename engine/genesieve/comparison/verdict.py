@@ -7,7 +7,7 @@ from genesieve.comparison.result import Row
 from genesieve.records import Array
 from genesieve.validation.design import Design
 from genesieve.validation.intervals import SIGNIFICANT
-from genesieve.words import A_SCORE
+from genesieve.words import A_SCORE, p_is
 
 
 def paired_p_value(design: Design, leader: Array, other: Array) -> float:
@@ -81,4 +81,4 @@ def beats_chance(rows: list[Row], chance: float) -> bool:
 
 
 def _p(value: float) -> str:
-    return "paired test, p " + ("< 0.001" if value < 0.001 else f"= {value:.2g}")
+    return f"paired test, {p_is(value)}"

@@ -93,10 +93,8 @@ def precision_recall(result: Result) -> Figure:
 
 def confusion(result: Result) -> Figure:
     names, repeats = style.categories(result.outcome.names, 18), len(result.predictions)
-    counts = np.zeros((len(names), len(names)))
-    np.add.at(
-        counts, (result.outcome.y, result.predictions.argmax(2)), result.weights.astype(float)[None] / repeats
-    )
+    assert result.outcome.kind == "classes"
+    counts = np.mean([result.outcome.confusion(repeat, result.weights) for repeat in result.predictions], 0)
     shares = counts / counts.sum(1, keepdims=True)
     trace = style.count_grid(names, counts, shares, "%{z:.0%} of %{y} were called %{x}")
     return style.figure(

@@ -146,12 +146,15 @@ class Classes(Record):
     def chance(self) -> float:
         return 1 / len(np.unique(self.y))
 
+    def confusion(self, predictions: Array, weights: Array | None = None) -> Array:
+        """True classes x predicted ones; without `weights`, in whole numbers."""
+        count = len(self.names)
+        return np.bincount(self.y * count + predictions.argmax(1), weights, count**2).reshape(count, count)
+
     def metrics(self, predictions: Array, subjects: Array | None = None) -> dict[str, float]:
         """Of the "up" class where there are two, else the mean over classes. NaN where undefined."""
         count, weight = len(self.names), self.subject_weights(subjects)
-        confusion = np.bincount(self.y * count + predictions.argmax(1), weight, count**2).reshape(
-            count, count
-        )
+        confusion = self.confusion(predictions, weight)
         right, actual, called = confusion.diagonal(), confusion.sum(1), confusion.sum(0)
         shown = np.arange(count) == self.up if count == 2 else actual > 0
         with np.errstate(invalid="ignore", divide="ignore"):

@@ -74,17 +74,15 @@ def validate(
 ) -> Validation | None:
     """Scored as held-out samples are, over the samples that have both a prediction and a known label."""
     rows = [i for i, each in enumerate(samples) if each.predicted is not None and each.label is not None]
-    confusion = None
     if outcome.kind == "classes":
         rows = [i for i in rows if samples[i].label in outcome.names]
         y = np.array([outcome.names.index(str(samples[i].label)) for i in rows], np.intp)
-        confusion = np.zeros((len(outcome.names),) * 2, int)
-        np.add.at(confusion, (y, outputs[rows].argmax(1)), 1)
     else:
         y = np.array([samples[i].label for i in rows], float)
     if not rows:
         return None
     truth = outcome.model_copy(update={"y": y})
+    confusion = truth.confusion(outputs[rows]).tolist() if truth.kind == "classes" else None
     people = np.unique([subjects[i] for i in rows] if subjects else rows, return_inverse=True)[1]
     metrics = truth.metrics(outputs[rows], people)
     # With one class, or one value, a score that compares samples with each other means nothing.
@@ -94,5 +92,5 @@ def validate(
         samples=len(rows),
         metrics={name: metrics[name] for name in shown if np.isfinite(metrics.get(name, np.nan))},
         interval=truth.interval(outputs[rows], people) if comparable or confusion is not None else None,
-        confusion=None if confusion is None else confusion.tolist(),
+        confusion=confusion,
     )

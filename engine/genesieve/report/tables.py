@@ -8,7 +8,7 @@ from genesieve.figures.labels import METRICS, capital, decimal, toward, weighing
 from genesieve.outcome import Outcome
 from genesieve.report.parts import Column, Table, table
 from genesieve.result import Gene, Result
-from genesieve.words import counted
+from genesieve.words import counted, p_is
 
 MOST_MISTAKES = 10
 NAMING = [Column(key="gene", title="Gene"), Column(key="symbol", title="Symbol")]
@@ -201,7 +201,7 @@ def batch_table(result: Result) -> Table:
         cells, measure = batches.table, "The label's mean in each batch. The correlation ratio"
     caption = (
         f"{measure} is {decimal(batches.association)} (0: unrelated; 1: the batch gives the label away; "
-        f"{'p < 0.001' if batches.p_value < 0.001 else f'p = {batches.p_value:.2g}'})."
+        f"{p_is(batches.p_value)})."
     )
     if batches.skipped:
         caption += (
