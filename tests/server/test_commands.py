@@ -5,6 +5,9 @@ import signal
 import socket
 import subprocess
 import sys
+import time
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
 from textwrap import dedent
 
@@ -65,6 +68,14 @@ def test_it_listens_on_loopback_and_keeps_its_folder_private(server, matrix):
     assert listening == ["127.0.0.1"]
     assert not [path for path in [server.folder, *server.folder.rglob("*")] if path.stat().st_mode & 0o077]
     assert {path.name for path in server.folder.parent.iterdir()} == {server.folder.name, server.log.name}
+
+
+def test_an_idle_connection_stays_open_for_longer_than_a_client_reuses_it(server):
+    with closing(HTTPConnection("127.0.0.1", server.port)) as connection:
+        for pause in (0, httpx.Limits().keepalive_expiry + 1):
+            time.sleep(pause)
+            connection.request("GET", "/api/session", headers=bearer(TOKEN))
+            assert b"owner" in connection.getresponse().read()
 
 
 def test_users_are_added_listed_and_revoked_and_no_token_is_kept(server):
